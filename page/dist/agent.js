@@ -1,0 +1,1 @@
+"use strict";(()=>{var n=new Map,t=new FinalizationRegistry(e=>n.delete(e));})();

@@ -1,0 +1,26 @@
+// The flattened tree: the DOM as it is rendered, through shadow roots and slots.
+
+export function flatParent(node: Node): Element | null {
+  const slot = (node as Element | Text).assignedSlot;
+  if (slot) return slot;
+  const parent = node.parentNode;
+  return parent instanceof ShadowRoot ? parent.host : node.parentElement;
+}
+
+/** The nearest of `element` and its rendered ancestors that passes `test`. */
+export function flatClosest(element: Element | null, test: (candidate: Element) => boolean): Element | null {
+  let candidate = element;
+  while (candidate && !test(candidate)) candidate = flatParent(candidate);
+  return candidate;
+}
+
+export function flatContains(ancestor: Element, element: Element | null): boolean {
+  return flatClosest(element, (candidate) => candidate === ancestor) !== null;
+}
+
+/** The focused element, inside shadow roots too. */
+export function focusedElement(): Element | null {
+  let focused = document.activeElement;
+  while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement;
+  return focused;
+}
