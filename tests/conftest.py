@@ -7,6 +7,7 @@ import pytest
 
 from agent_dock import Browser
 from support import ROOT, Site
+from support.apps import Apps, python_docs_folder
 from support.sessions import SessionKeeper
 
 
@@ -48,6 +49,20 @@ def site():
 def other_site():
     """Like `site`, under another host name: cross-origin and cross-site."""
     with Site("localhost") as server:
+        yield server
+
+
+@pytest.fixture
+def apps(site):
+    """`apps.url("todo")` is the page of tests/apps/src/todo.jsx, on `site`."""
+    return Apps(site)
+
+
+@pytest.fixture
+def python_docs():
+    """A site that serves Python's documentation: `python_docs.url("library/stdtypes.html")`."""
+    with Site() as server:
+        server.mount("/", python_docs_folder())
         yield server
 
 
