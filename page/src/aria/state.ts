@@ -1,0 +1,187 @@
+// States and values.
+
+import { flatClosest, focusedElement } from "../dom";
+import { nameOf } from "./name";
+import { labelsOf } from "./relations";
+import { isEditingHost, roleOf } from "./role";
+import { squeeze, words } from "./text";
+
+/** Stands for any secret, whatever its length. */
+export const MASK = "••••";
+
+const CHECKABLE = words("checkbox radio switch menuitemcheckbox menuitemradio");
+const RANGES = words("slider spinbutton scrollbar progressbar meter separator");
+const VALUELESS_INPUTS = words("button checkbox image radio reset submit");
+const TEXT_INPUTS = words("text tel number search hidden");
+
+const SECRET_AUTOCOMPLETE = /\b(current-password|new-password|one-time-code|cc-number|cc-csc)\b/i;
+const SECRET_WORDS = new RegExp(
+  `\\b(${[
+    "pass ?(word|wd|code|phrase)|pwd|passwort|kennwort|mot de passe|contrase|senha|pin(?! ?code)",
+    "[th]?otp|2 ?fa|mfa|one time (code|pass\\w*)",
+    "(verification|verify|security|auth\\w*|sms|login|recovery|backup|digit|factor) ?code",
+    "cvv|cvc|csc|(card|cc) ?(number|num|no)|(credit|debit) ?card(?! (holder|name|type|exp))",
+    "api ?key|secret",
+  ].join("|")})(?![a-z])`,
+);
+const CARD_NUMBER = /(?<![\w.-])[2-6]\d{3}(?:[ -]?\d){9,15}(?![\w-]|\.\d)/g;
+
+/** Fields that have held a secret: a "show password" button does not make it less of one. */
+const knownSecrets = new WeakSet<Element>();
+
+/** Whether the field holds a password, a one-time code or a card's number or security code. */
+export function isSecret(element: Element): boolean {
+  if (knownSecrets.has(element)) return true;
+  if (!(element instanceof HTMLInputElement)) return false;
+  if (element.type === "password" || SECRET_AUTOCOMPLETE.test(element.getAttribute("autocomplete") ?? "")) {
+    knownSecrets.add(element);
+    return true;
+  }
+  if (!TEXT_INPUTS.has(element.type)) return false;
+  return (
+    /^(disc|circle|square)$/.test(getComputedStyle(element).getPropertyValue("-webkit-text-security")) ||
+    SECRET_WORDS.test(wordsAbout(element)) ||
+    maskCardNumbers(element.value) !== element.value
+  );
+}
+
+/** What the page calls a field. Not `nameOf`, which asks for the values of fields inside labels. */
+function wordsAbout(input: HTMLInputElement): string {
+  const scope = input.getRootNode() as Partial<Document>;
+  // A code is often typed into a row of one-character boxes, of which only the group is labelled.
+  const group = input.maxLength === 1 ? input.closest("fieldset, [role=group]") : null;
+  const named = group ? [input, group] : [input];
+  const labels = named.flatMap((element) => [
+    ...labelsOf(element),
+    element.querySelector("legend"),
+    ...(element.getAttribute("aria-labelledby")?.split(/\s+/) ?? []).map((id) => scope.getElementById?.(id)),
+  ]);
+  return named
+    .flatMap((element) =>
+      ["name", "id", "aria-label", "placeholder"].map((name) => element.getAttribute(name)),
+    )
+    .concat(labels.map((label) => label?.textContent ?? null))
+    .join(" , ")
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .replace(/[\s_-]+/g, " ")
+    .toLowerCase();
+}
+
+/** `text` without the numbers in it that pass a payment card's check digit. */
+export function maskCardNumbers(text: string): string {
+  return text.replace(CARD_NUMBER, (number) => {
+    const digits = [...number.replace(/\D/g, "")].reverse().map(Number);
+    const sum = digits.reduce((total, digit, at) => total + (at % 2 ? (digit * 2) % 9 || digit : digit), 0);
+    return sum % 10 === 0 ? MASK : number;
+  });
+}
+
+/** The value of a control as a person reads it, masked if it is a secret. */
+export function valueOf(element: Element): string | undefined {
+  const value = rawValue(element);
+  if (!value) return value;
+  return isSecret(element) ? MASK : maskCardNumbers(value);
+}
+
+function rawValue(element: Element): string | undefined {
+  if (element instanceof HTMLSelectElement) {
+    return [...element.selectedOptions].map((option) => squeeze(option.label)).join(", ");
+  }
+  if (element instanceof HTMLTextAreaElement) return element.value;
+  const role = roleOf(element);
+  const spoken = RANGES.has(role) ? element.getAttribute("aria-valuetext") : null;
+  if (spoken) return spoken;
+  if (element instanceof HTMLInputElement) {
+    if (element.type === "file") return [...(element.files ?? [])].map((file) => file.name).join(", ");
+    return VALUELESS_INPUTS.has(element.type) ? undefined : element.value;
+  }
+  if (element instanceof HTMLProgressElement) return element.position < 0 ? undefined : String(element.value);
+  if (element instanceof HTMLMeterElement) return String(element.value);
+  if (RANGES.has(role)) return element.getAttribute("aria-valuenow") ?? undefined;
+  if (role === "listbox") {
+    return [...element.querySelectorAll("[role=option][aria-selected=true]")].map(nameOf).join(", ");
+  }
+  if (!(element instanceof HTMLElement)) return undefined;
+  if (role === "combobox" && !element.isContentEditable) {
+    const field = element.querySelector("input:not([type=hidden])");
+    if (field) return valueOf(field);
+    const shown = element.innerText;
+    const options = element.querySelector<HTMLElement>("[role=listbox]")?.innerText ?? "";
+    return squeeze(shown.replace(options, ""));
+  }
+  const isEditor = role === "textbox" || role === "searchbox" || isEditingHost(element);
+  return isEditor ? element.innerText.replace(/\n$/, "") : undefined;
+}
+
+function flag(element: Element, attribute: string): boolean | "mixed" | undefined {
+  const value = element.getAttribute(attribute)?.toLowerCase();
+  if (value === "true" || value === "false") return value === "true";
+  return value === "mixed" ? value : undefined;
+}
+
+export function isDisabled(element: Element): boolean {
+  if (element.matches(":disabled, select:disabled option")) return true;
+  const decides = flatClosest(element, (above) => above.hasAttribute("aria-disabled"));
+  return decides !== null && flag(decides, "aria-disabled") === true;
+}
+
+export function isReadOnly(element: Element): boolean {
+  const native =
+    element instanceof HTMLTextAreaElement ||
+    (element instanceof HTMLInputElement && !/^(checkbox|radio|range|color|file)$/.test(element.type));
+  return (native && element.readOnly) || flag(element, "aria-readonly") === true;
+}
+
+/** Undefined for an element that cannot be checked. */
+export function checkedOf(element: Element): boolean | "mixed" | undefined {
+  if (element instanceof HTMLInputElement && (element.type === "checkbox" || element.type === "radio")) {
+    return element.type === "checkbox" && element.indeterminate ? "mixed" : element.checked;
+  }
+  return flag(element, "aria-checked") ?? (CHECKABLE.has(roleOf(element)) ? false : undefined);
+}
+
+/** Undefined for an element that does not expand. */
+export function expandedOf(element: Element): boolean | undefined {
+  const details = element.localName === "summary" ? element.parentElement : element;
+  if (details instanceof HTMLDetailsElement) return details.open;
+  const expanded = flag(element, "aria-expanded");
+  if (expanded !== undefined) return expanded === true;
+  return (element as HTMLButtonElement).popoverTargetElement?.matches(":popover-open");
+}
+
+/** The states that hold, such as "checked", "disabled" and "level=2". */
+export function statesOf(element: Element): string[] {
+  const states: string[] = [];
+  const add = (state: string, holds: unknown): void => {
+    if (holds) states.push(state);
+  };
+  const token = (attribute: string): string | undefined => {
+    const value = element.getAttribute(attribute)?.toLowerCase();
+    return value && value !== "false" ? value : undefined;
+  };
+  const isField = element.matches("input, select, textarea");
+
+  const checked = checkedOf(element);
+  add(checked === "mixed" ? checked : checked ? "checked" : "unchecked", checked !== undefined);
+  const pressed = flag(element, "aria-pressed");
+  add(pressed === "mixed" ? pressed : "pressed", pressed);
+  add("selected", element instanceof HTMLOptionElement ? element.selected : flag(element, "aria-selected"));
+  const expanded = expandedOf(element);
+  add(expanded ? "expanded" : "collapsed", expanded !== undefined);
+  add("disabled", isDisabled(element));
+  add("readonly", isReadOnly(element));
+  add("required", (isField && element.hasAttribute("required")) || flag(element, "aria-required"));
+  add("invalid", token("aria-invalid") || (isField && element.matches(":user-invalid")));
+  add("multiple", (isField && element.hasAttribute("multiple")) || flag(element, "aria-multiselectable"));
+  add("current", token("aria-current"));
+  add("busy", flag(element, "aria-busy"));
+  add("modal", flag(element, "aria-modal") || (element.localName === "dialog" && element.matches(":modal")));
+  const sort = token("aria-sort");
+  add(`${sort}`, sort === "ascending" || sort === "descending");
+  add("focused", element === focusedElement() && element !== document.body);
+  if (roleOf(element) === "heading") {
+    const level = Number(element.getAttribute("aria-level")) || Number(element.localName[1]) || 2;
+    states.push(`level=${level}`);
+  }
+  return states;
+}
