@@ -34,7 +34,7 @@ def _build(name: str) -> None:
 
 
 def python_docs_folder() -> Path:
-    """The HTML of the system's python3-doc package, whichever Python 3 the release has."""
-    for index in sorted(Path("/usr/share/doc").glob("python3.*/html/index.html")):
-        return index.parent
-    raise FileNotFoundError("Python's documentation is missing: install the python3-doc package")
+    folder = Path("/usr/share/doc/python3-doc/html")
+    if not folder.is_dir():
+        raise FileNotFoundError(f"{folder} is missing: install the python3-doc package")
+    return folder

@@ -1,0 +1,1 @@
+"""Measures agent-dock beside its peers: every scenario, through every driver."""
