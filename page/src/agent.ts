@@ -1,1 +1,24 @@
-import "./elements";
+// The page agent: runs in an isolated world of every frame, before the page's own scripts.
+
+import { actMethods } from "./act/methods";
+import { serve } from "./channel";
+import { greetParent } from "./frames";
+import { lifecycleMethods } from "./lifecycle";
+import { addListeners } from "./listeners";
+import { locateMethods } from "./locate";
+
+declare global {
+  var running: { document: Document; addListeners(): void } | undefined;
+}
+
+// `document.open()` runs this script again in the same document, whose agent carries on.
+if (globalThis.running?.document !== document) {
+  globalThis.running = { document, addListeners };
+  serve({
+    ...lifecycleMethods,
+    ...locateMethods,
+    ...actMethods,
+  });
+  greetParent();
+}
+globalThis.running.addListeners();

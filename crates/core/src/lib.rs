@@ -1,0 +1,47 @@
+//! A hidden, isolated browser for each agent.
+//!
+//! Requests flow one way: front end → [command](commands) → [`Session`] → engine (UI thread) → page agent.
+//!
+//! ```no_run
+//! use agent_dock_core::{Caller, Session, SessionOptions};
+//! use serde_json::json;
+//!
+//! let session = Session::open(SessionOptions::default())?;
+//! session.call("open", json!({"url": "localhost:3000"}), &Caller::default()).result?;
+//! session.call("click", json!({"target": "Sign in"}), &Caller::default()).result?;
+//! # Ok::<(), agent_dock_core::Error>(())
+//! ```
+
+pub mod action;
+mod address;
+mod agent;
+mod arguments;
+mod call;
+pub mod command;
+pub mod commands;
+mod deadline;
+mod effects;
+mod engine;
+mod error;
+mod keys;
+mod navigation;
+mod options;
+pub mod refs;
+mod reply;
+mod session;
+pub mod target;
+mod window;
+
+pub use call::{Call, Caller};
+pub use deadline::Cancel;
+pub use error::{Delivery, Disposition, Error, ErrorCode, Result, Retry};
+pub use options::{SessionOptions, Viewport};
+pub use reply::Reply;
+pub use session::Session;
+
+/// The settings of every property test: the same cases on each run.
+#[cfg(test)]
+fn seeded_cases() -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::with_cases(500) }
+}

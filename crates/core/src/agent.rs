@@ -1,0 +1,174 @@
+//! The host's side of the page agents: which frames there are, and calling into them.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use parking_lot::Mutex;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::deadline::Deadline;
+use crate::effects::Effect;
+use crate::engine::{Destination, Notice};
+use crate::navigation::Stage;
+use crate::window::{Window, WindowState};
+use crate::{Call, Error, ErrorCode, Result};
+
+/// A document and the agent in it. A frame that navigates becomes another `Frame`.
+pub struct Frame {
+    /// Random, and unknown to the page.
+    pub id: String,
+    /// The ref number of each element id that a caller has seen.
+    pub ref_numbers: Mutex<HashMap<u32, u32>>,
+}
+
+#[derive(Default)]
+pub struct Frames {
+    main: Option<Arc<Frame>>,
+    /// In the order that they started.
+    children: Vec<Arc<Frame>>,
+    parent_ids: HashMap<String, String>,
+}
+
+impl Frames {
+    /// The main frame first.
+    pub fn all(&self) -> impl Iterator<Item = &Arc<Frame>> {
+        self.main.iter().chain(&self.children)
+    }
+
+    pub fn get(&self, id: &str) -> Option<&Arc<Frame>> {
+        self.all().find(|frame| frame.id == id)
+    }
+
+    pub fn is_main(&self, frame: &Frame) -> bool {
+        self.main.as_ref().is_some_and(|main| main.id == frame.id)
+    }
+
+    pub fn parent_of(&self, frame: &Frame) -> Option<&Arc<Frame>> {
+        self.get(self.parent_ids.get(&frame.id)?)
+    }
+}
+
+impl WindowState {
+    pub fn apply_notice(&mut self, id: String, notice: Notice) {
+        let frames = &mut self.frames;
+        match notice {
+            Notice::Started { main } => {
+                let frame = Arc::new(Frame { id, ref_numbers: Mutex::default() });
+                if main { frames.main = Some(frame) } else { frames.children.push(frame) }
+            }
+            Notice::Child { frame } if frames.get(&frame).is_some() => {
+                drop(frames.parent_ids.insert(frame, id))
+            }
+            Notice::Parsed if frames.main.as_ref().is_some_and(|main| main.id == id) => {
+                self.loads.reach(Stage::DomContentLoaded);
+            }
+            Notice::Gone => {
+                frames.children.retain(|frame| frame.id != id);
+                frames.parent_ids.remove(&id);
+            }
+            Notice::PageError { message } => self.effects.push(Effect::PageError { message }),
+            Notice::Child { .. } | Notice::Parsed => {}
+        }
+    }
+}
+
+/// The agent of one frame, for the length of a call.
+#[derive(Clone)]
+pub struct Agent {
+    pub window: Arc<Window>,
+    pub frame: Arc<Frame>,
+}
+
+#[derive(Serialize)]
+struct Request<'a, A> {
+    method: &'a str,
+    args: A,
+    /// Epoch milliseconds. A busy page must not act on a request that its caller has given up on.
+    expires: u128,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Response<T> {
+    Value(T),
+    Error(Error),
+}
+
+impl Agent {
+    /// The agent of a window's main frame, once it has started.
+    pub fn main(window: &Arc<Window>, deadline: &Deadline) -> Result<Self> {
+        let never_loaded = {
+            let state = window.state();
+            state.loads.url.is_empty() && !state.loads.busy && state.crash.is_none()
+        };
+        if never_loaded {
+            window.navigate(Destination::Url("about:blank".into()), None, deadline)?;
+        }
+        let frame = window.wait_until(deadline, "the page to start", |state| {
+            state.check_usable()?;
+            match &state.frames.main {
+                None if !state.loads.busy && state.loads.stage == Stage::Load => Err(Error::new(
+                    ErrorCode::ActionNotSupported,
+                    format!("{} is not a document that can be read", state.loads.url),
+                )),
+                main => Ok(main.clone()),
+            }
+        })?;
+        Ok(Self { window: window.clone(), frame })
+    }
+
+    /// The agent of another frame of this window, by the id that the page agent's `frameIdOf` gives.
+    pub fn other(&self, id: &str) -> Option<Self> {
+        self.window.state().frames.get(id).map(|frame| self.in_frame(frame))
+    }
+
+    /// None for the main frame.
+    pub fn parent(&self) -> Result<Option<Self>> {
+        let frames = &self.window.state().frames;
+        if frames.is_main(&self.frame) {
+            return Ok(None);
+        }
+        frames.parent_of(&self.frame).map(|frame| Some(self.in_frame(frame))).ok_or_else(document_gone)
+    }
+
+    /// The agents of all the window's frames, the main frame first.
+    pub fn all(&self) -> Vec<Self> {
+        self.window.state().frames.all().map(|frame| self.in_frame(frame)).collect()
+    }
+
+    fn in_frame(&self, frame: &Arc<Frame>) -> Self {
+        Self { window: self.window.clone(), frame: frame.clone() }
+    }
+
+    pub fn is_gone(&self) -> bool {
+        self.window.state().frames.get(&self.frame.id).is_none()
+    }
+
+    /// Runs a method of the page agent. If the document goes away first, that is `STALE_REF`.
+    pub fn call<T: DeserializeOwned>(&self, call: &Call, method: &str, args: impl Serialize) -> Result<T> {
+        let deadline = &call.deadline;
+        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or(Duration::ZERO);
+        let expires = (now + deadline.with_grace().remaining()).as_millis();
+        let request = serde_json::to_string(&Request { method, args, expires }).map_err(Error::internal)?;
+        let can_answer = |state: &WindowState| {
+            state.check_usable()?;
+            state.frames.get(&self.frame.id).map(drop).ok_or_else(document_gone)
+        };
+        let response = self.window.ask(deadline, "the page to answer", can_answer, |view, done| {
+            view.call_agent(self.frame.id.clone(), request, done);
+        })?;
+        match serde_json::from_str(&response) {
+            Ok(Response::Value(value)) => Ok(value),
+            Ok(Response::Error(error)) => Err(call.session.refs.lock().add_refs_to_error(self, error)),
+            Err(cause) => {
+                Err(Error::internal(format!("the page agent's `{method}` sent a bad answer: {cause}")))
+            }
+        }
+    }
+}
+
+fn document_gone() -> Error {
+    Error::new(ErrorCode::StaleRef, "the page or frame has navigated away").suggest("Take a new snapshot.")
+}

@@ -1,0 +1,60 @@
+//! Turns JSON into typed arguments, with errors that name the field.
+
+use schemars::Schema;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+use crate::{Error, Result};
+
+pub type Arguments = Map<String, Value>;
+
+/// Reads JSON text from a caller. Blank text is null, which means no arguments.
+pub fn from_text(text: &str) -> Result<Value> {
+    if text.trim().is_empty() {
+        return Ok(Value::Null);
+    }
+    serde_json::from_str(text).map_err(|cause| Error::invalid(format!("the arguments are not JSON: {cause}")))
+}
+
+/// The members of an arguments object. A null member counts as absent.
+pub fn members(value: Value) -> Result<Arguments> {
+    match value {
+        Value::Null => Ok(Map::new()),
+        Value::Object(mut members) => {
+            members.retain(|_, member| !member.is_null());
+            Ok(members)
+        }
+        _ => Err(Error::invalid("the arguments must be a JSON object")),
+    }
+}
+
+/// Refuses a member that `schema` does not list.
+pub fn check_names(arguments: &Arguments, schema: &Schema) -> Result<()> {
+    let known = schema.get("properties").and_then(Value::as_object);
+    match arguments.keys().find(|name| !known.is_some_and(|known| known.contains_key(*name))) {
+        Some(name) => {
+            Err(unknown("argument", name, known.into_iter().flat_map(Map::keys).map(String::as_str)))
+        }
+        None => Ok(()),
+    }
+}
+
+pub fn parse<T: DeserializeOwned>(arguments: Arguments) -> Result<T> {
+    serde_path_to_error::deserialize(Value::Object(arguments)).map_err(|error| {
+        Error::invalid(match error.path().iter().len() {
+            0 => error.inner().to_string().replace("missing field", "missing argument"),
+            _ => format!("argument `{}`: {}", error.path(), error.inner()),
+        })
+    })
+}
+
+/// The error for a `name` that is none of `valid`; it names the nearest one.
+pub fn unknown<'a>(kind: &str, name: &str, valid: impl Iterator<Item = &'a str>) -> Error {
+    let name: String = name.chars().take(80).collect();
+    let valid: Vec<&str> = valid.collect();
+    let likeness = |candidate: &str| strsim::jaro_winkler(&name.to_lowercase(), &candidate.to_lowercase());
+    let nearest = valid.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    let hint = nearest.map(|nearest| format!("; the nearest is `{nearest}`")).unwrap_or_default();
+    Error::invalid(format!("unknown {kind} `{name}`{hint}"))
+        .suggest(format!("Use one of: {}.", valid.join(", ")))
+}

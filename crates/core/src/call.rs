@@ -1,0 +1,106 @@
+//! One call on a session: who makes it, on which window and by when.
+
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use crate::command::{Command, CommonArguments, EffectClass};
+use crate::deadline::{Cancel, Deadline};
+use crate::window::Window;
+use crate::{Delivery, Error, ErrorCode, Result, Session, arguments, commands};
+
+/// What a front end knows about the caller. A command's arguments cannot change it.
+#[derive(Debug, Clone, Default)]
+pub struct Caller {
+    pub cancel: Cancel,
+    /// What relative paths start from. Default: the process's working directory.
+    pub directory: Option<PathBuf>,
+    /// The folders that hold every local file the call may read or write. Default: no limit.
+    pub allowed_folders: Option<Vec<PathBuf>>,
+}
+
+pub struct Call<'a> {
+    pub session: &'a Session,
+    pub(crate) caller: &'a Caller,
+    pub(crate) deadline: Deadline,
+    window: Option<String>,
+}
+
+impl<'a> Call<'a> {
+    pub fn new(session: &'a Session, caller: &'a Caller, common: CommonArguments) -> Result<Self> {
+        let deadline = Deadline::new(common.timeout()?, caller.cancel.clone());
+        Ok(Self { session, caller, deadline, window: common.window })
+    }
+
+    /// Runs a command from the table by name.
+    pub(crate) fn dispatch(
+        session: &Session,
+        caller: &Caller,
+        name: &str,
+        args: Value,
+    ) -> Result<Box<RawValue>> {
+        let spec = commands::find(name)?;
+        let mut arguments = arguments::members(args)?;
+        arguments::check_names(&arguments, spec.arguments_schema())?;
+        let call = Call::new(session, caller, CommonArguments::take(&mut arguments)?)?;
+        (spec.run)(&call, arguments)
+    }
+
+    /// Runs a typed command. A command may run others: it keeps its place in the session's order.
+    pub fn run<C: Command>(&self, command: C) -> Result<C::Output> {
+        let waited = C::ORDERED.then(|| self.session.wait_for_turn(&self.deadline)).transpose();
+        let _turn = waited.map_err(|error| error.or_delivery(Delivery::NotDelivered))?;
+        command.run(self).map_err(|error| match error.code {
+            ErrorCode::InvalidArgs if C::EFFECT != EffectClass::Reads => {
+                error.or_delivery(Delivery::NotDelivered)
+            }
+            _ => error,
+        })
+    }
+
+    /// The window that the caller named, if any.
+    pub(crate) fn named_window(&self) -> Option<&str> {
+        self.window.as_deref()
+    }
+
+    pub(crate) fn window(&self) -> Result<Arc<Window>> {
+        self.session.window(self.named_window())
+    }
+
+    /// A caller's path made absolute, whether or not the caller may use it.
+    pub(crate) fn absolute_path(&self, path: &str) -> Result<PathBuf> {
+        let expanded = match (path.strip_prefix("~/"), std::env::home_dir()) {
+            (Some(rest), Some(home)) => home.join(rest),
+            _ => self.caller.directory.clone().unwrap_or_default().join(path),
+        };
+        std::path::absolute(expanded)
+            .map_err(|cause| Error::file(format_args!("use the path `{path}`"), &cause))
+    }
+
+    /// The local file that a caller's path names. Every path argument goes through here.
+    pub(crate) fn path(&self, path: &str) -> Result<PathBuf> {
+        let path = self.absolute_path(path)?;
+        self.check_allowed(&path)?;
+        Ok(path)
+    }
+
+    pub(crate) fn check_allowed(&self, path: &Path) -> Result<()> {
+        let Some(folders) = &self.caller.allowed_folders else { return Ok(()) };
+        let mut folders = folders.iter().filter_map(|folder| folder.canonicalize().ok());
+        if follow_links(path).is_some_and(|real| folders.any(|folder| real.starts_with(folder))) {
+            return Ok(());
+        }
+        let message = format!("{} is outside the folders that this server may use", path.display());
+        Err(Error::new(ErrorCode::PolicyDenied, message).suggest("Use a path inside the working directory."))
+    }
+}
+
+/// Where a path leads, though its last parts may not exist yet. None if that cannot be told.
+fn follow_links(path: &Path) -> Option<PathBuf> {
+    let existing = path.ancestors().find(|ancestor| ancestor.symlink_metadata().is_ok())?;
+    let rest = path.strip_prefix(existing).ok()?;
+    let real = existing.canonicalize().ok()?;
+    rest.components().all(|part| matches!(part, Component::Normal(_))).then(|| real.join(rest))
+}

@@ -1,0 +1,25 @@
+//! The command table. Each family lists its own commands.
+
+pub mod act;
+pub mod eval;
+pub mod navigate;
+pub mod picture;
+
+use once_cell::sync::Lazy;
+
+use crate::command::CommandSpec;
+use crate::{Result, arguments};
+
+static TABLE: Lazy<Vec<CommandSpec>> = Lazy::new(|| {
+    let families = [navigate::commands(), act::commands(), eval::commands(), picture::commands()];
+    families.into_iter().flatten().collect()
+});
+
+pub fn all() -> &'static [CommandSpec] {
+    &TABLE
+}
+
+pub fn find(name: &str) -> Result<&'static CommandSpec> {
+    let found = all().iter().find(|spec| spec.name == name);
+    found.ok_or_else(|| arguments::unknown("command", name, all().iter().map(|spec| spec.name)))
+}

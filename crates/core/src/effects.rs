@@ -1,0 +1,51 @@
+//! What a page did besides changing its content.
+
+use std::collections::VecDeque;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::engine::Dialog;
+
+const KEPT: usize = 50;
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Effect {
+    Navigation {
+        url: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        status: Option<u16>,
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        same_document: bool,
+    },
+    NavigationFailed {
+        url: String,
+        reason: String,
+    },
+    Dialog(Dialog),
+    PageError {
+        message: String,
+    },
+}
+
+/// The effects since they were last taken. Changes run in order, so one reader is enough.
+#[derive(Default)]
+pub struct EffectLog {
+    latest: VecDeque<Effect>,
+}
+
+impl EffectLog {
+    pub fn push(&mut self, effect: Effect) {
+        if self.latest.len() == KEPT {
+            // A page that throws in a loop must not push out a navigation.
+            let error = self.latest.iter().rposition(|kept| matches!(kept, Effect::PageError { .. }));
+            self.latest.remove(error.unwrap_or(0));
+        }
+        self.latest.push_back(effect);
+    }
+
+    pub fn take(&mut self) -> Vec<Effect> {
+        self.latest.drain(..).collect()
+    }
+}

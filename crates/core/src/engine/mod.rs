@@ -1,0 +1,163 @@
+//! The seam to the system webview. Only the back end's folder names wry, tao, GTK or WebKit.
+//!
+//! A back end supplies `start`, `check_process` and `View`, a handle whose methods queue work for the UI
+//! thread and return at once. Answers come through [`Done`], and everything else as a [`ViewEvent`].
+
+#[cfg(not(target_os = "linux"))]
+compile_error!("agent-dock has a back end for Linux only");
+
+mod webkitgtk;
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+pub use webkitgtk::{View, check_process, start};
+
+use crate::keys::{Key, Modifiers};
+use crate::{Error, Result};
+
+/// Takes the answer to one request. Dropped unanswered, as by a panic, it answers with an error.
+pub struct Done<T>(Option<Box<dyn FnOnce(Result<T>) + Send>>);
+
+impl<T> Done<T> {
+    pub fn new(receive: impl FnOnce(Result<T>) + Send + 'static) -> Self {
+        Self(Some(Box::new(receive)))
+    }
+
+    pub fn answer(mut self, result: Result<T>) {
+        if let Some(receive) = self.0.take() {
+            receive(result);
+        }
+    }
+}
+
+impl<T> Drop for Done<T> {
+    fn drop(&mut self) {
+        if let Some(receive) = self.0.take() {
+            let cause = if std::thread::panicking() { "panicked on" } else { "dropped" };
+            receive(Err(Error::internal(format!("the UI thread {cause} the request"))));
+        }
+    }
+}
+
+pub enum ViewEvent {
+    Load(LoadEvent),
+    Agent {
+        frame: String,
+        notice: Notice,
+    },
+    TitleChanged(String),
+    DialogOpened(Dialog),
+    DialogClosed,
+    /// The web process ended; the text completes "the page's process …".
+    Crashed(String),
+    Closed,
+}
+
+/// The progress of loads; the main frame's unless it says otherwise.
+pub enum LoadEvent {
+    Busy(bool),
+    /// Some frame is about to navigate, or no longer is.
+    Expected(bool),
+    Started,
+    Committed {
+        url: String,
+        status: Option<u16>,
+    },
+    /// The address changed within the document.
+    Moved(String),
+    Failed {
+        url: String,
+        reason: String,
+    },
+    /// Follows a failure too.
+    Finished,
+    /// A link or form began to load a child frame.
+    FrameStarted,
+    FrameEnded,
+}
+
+/// What a page agent says unasked.
+#[derive(Debug, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Notice {
+    Started { main: bool },
+    Child { frame: String },
+    Parsed,
+    Gone,
+    PageError { message: String },
+}
+
+pub enum Destination {
+    Url(String),
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Dialog {
+    #[serde(rename = "type")]
+    pub kind: DialogKind,
+    pub message: String,
+    /// A prompt's suggested answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub default_text: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum DialogKind {
+    Alert,
+    Confirm,
+    Prompt,
+    BeforeUnload,
+}
+
+impl fmt::Display for Dialog {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {:?}", format!("{:?}", self.kind).to_lowercase(), self.message)
+    }
+}
+
+/// In CSS pixels from a viewport's top left corner.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Point {
+    pub x: f64,
+    pub y: f64,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Button {
+    #[default]
+    Left,
+    Middle,
+    Right,
+}
+
+/// Input that the page sees as trusted. Keys overtake queued pointer events, so wait for the page to
+/// acknowledge one kind before sending the other.
+#[derive(Debug, Clone, Copy)]
+pub enum Input {
+    Move(Point),
+    /// `repeat` continues the previous click into a double or triple one.
+    Down {
+        at: Point,
+        button: Button,
+        repeat: bool,
+    },
+    Up {
+        at: Point,
+        button: Button,
+    },
+    KeyDown(Key),
+    KeyUp(Key),
+    /// The modifiers that the following events carry.
+    Hold(Modifiers),
+}
+
+/// Opaque pixels as blue, green, red and one unused byte, in rows without padding.
+pub struct Bitmap {
+    pub width: u32,
+    pub height: u32,
+    pub bgrx: Vec<u8>,
+}

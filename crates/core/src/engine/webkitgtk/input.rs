@@ -1,0 +1,167 @@
+//! Trusted input: GDK events sent straight to the view. The desktop's pointer and focus play no part.
+
+use std::cell::Cell;
+
+use gtk::gdk::{self, EventType, ModifierType};
+use gtk::glib::{
+    self,
+    translate::{IntoGlib, ToGlibPtr, ToGlibPtrMut},
+};
+use gtk::prelude::*;
+use webkit2gtk::WebView;
+
+use super::view::{Page, View};
+use crate::Error;
+use crate::engine::{Button, Done, Input, Point};
+use crate::keys::{Key, Modifier, Modifiers};
+
+/// The buttons and modifiers that are down.
+pub(super) struct InputState {
+    buttons: Cell<ModifierType>,
+    modifiers: Cell<ModifierType>,
+}
+
+impl Default for InputState {
+    fn default() -> Self {
+        Self { buttons: Cell::new(ModifierType::empty()), modifiers: Cell::new(ModifierType::empty()) }
+    }
+}
+
+impl View {
+    /// Answers once the events are queued, which is before the page has seen them.
+    pub fn send_input(&self, events: Vec<Input>, done: Done<()>) {
+        self.with_page(done, move |page, done| {
+            let sent = events.into_iter().try_for_each(|event| send(page, event));
+            done.answer(sent.ok_or_else(|| Error::internal("the view has no window or input device")));
+        });
+    }
+}
+
+/// Makes the page believe that it has focus. The same event on the offscreen window is a fatal X error.
+pub(super) fn give_focus(webview: &WebView) {
+    webview.grab_focus();
+    if let Some(mut event) = new_event(webview, EventType::FocusChange) {
+        // SAFETY: the event has the type that this member of the union belongs to.
+        unsafe { (*raw(&mut event)).focus_change.in_ = 1 };
+        webview.send_focus_change(&event);
+    }
+}
+
+fn send(page: &Page, input: Input) -> Option<()> {
+    let buttons = &page.input.buttons;
+    match input {
+        Input::Hold(modifiers) => page.input.modifiers.set(modifier_mask(modifiers)),
+        Input::Move(to) => send_motion(page, to)?,
+        Input::Down { at, button, repeat } => {
+            // WebKit counts clicks by this setting, and would join two quick, separate clicks.
+            let settings = WidgetExt::settings(&page.webview)?;
+            let usual = settings.gtk_double_click_time();
+            settings.set_gtk_double_click_time(if repeat { i32::MAX } else { 0 });
+            let sent = send_button(page, EventType::ButtonPress, at, button);
+            settings.set_gtk_double_click_time(usual);
+            sent?;
+            buttons.set(buttons.get() | button_code(button).1);
+        }
+        Input::Up { at, button } => {
+            send_button(page, EventType::ButtonRelease, at, button)?;
+            buttons.set(buttons.get() - button_code(button).1);
+        }
+        Input::KeyDown(key) => send_key(page, EventType::KeyPress, key)?,
+        Input::KeyUp(key) => send_key(page, EventType::KeyRelease, key)?,
+    }
+    Some(())
+}
+
+fn send_motion(page: &Page, to: Point) -> Option<()> {
+    let mut event = new_event(&page.webview, EventType::MotionNotify)?;
+    // SAFETY: the event has the type that this member of the union belongs to.
+    let motion = unsafe { &mut (*raw(&mut event)).motion };
+    (motion.x, motion.y, motion.x_root, motion.y_root) = (to.x, to.y, to.x, to.y);
+    (motion.time, motion.state) = (now(), held(page));
+    page.webview.event(&event);
+    Some(())
+}
+
+fn send_button(page: &Page, kind: EventType, at: Point, button: Button) -> Option<()> {
+    let mut event = new_event(&page.webview, kind)?;
+    // SAFETY: the event has a type that this member of the union belongs to.
+    let fields = unsafe { &mut (*raw(&mut event)).button };
+    (fields.x, fields.y, fields.x_root, fields.y_root) = (at.x, at.y, at.x, at.y);
+    (fields.time, fields.state, fields.button) = (now(), held(page), button_code(button).0);
+    page.webview.event(&event);
+    Some(())
+}
+
+fn send_key(page: &Page, kind: EventType, key: Key) -> Option<()> {
+    let mut event = new_event(&page.webview, kind)?;
+    let keyval = keyval(key);
+    // The hardware code gives the DOM's `code`. A character that the keyboard lacks has none.
+    let position =
+        gdk::Keymap::for_display(&page.webview.display())?.entries_for_keyval(*keyval).into_iter().next();
+    let shift =
+        position.as_ref().is_some_and(|position| position.level() == 1 && matches!(key, Key::Char(_)));
+    // SAFETY: the event has a type that this member of the union belongs to.
+    let fields = unsafe { &mut (*raw(&mut event)).key };
+    (fields.time, fields.keyval) = (now(), keyval.into_glib());
+    fields.state = held(page) | if shift { ModifierType::SHIFT_MASK.bits() } else { 0 };
+    fields.hardware_keycode = position.map_or(0, |position| position.keycode() as u16);
+    page.webview.event(&event);
+    Some(())
+}
+
+fn new_event(webview: &WebView, kind: EventType) -> Option<gdk::Event> {
+    let seat = webview.display().default_seat()?;
+    let is_keyboard = matches!(kind, EventType::KeyPress | EventType::KeyRelease | EventType::FocusChange);
+    let device = if is_keyboard { seat.keyboard() } else { seat.pointer() };
+    let mut event = gdk::Event::new(kind);
+    // SAFETY: every event starts with these members, and freeing it releases the window reference.
+    unsafe { (*raw(&mut event)).any.window = webview.window()?.to_glib_full() };
+    event.set_device(device.as_ref());
+    event.set_source_device(device.as_ref());
+    Some(event)
+}
+
+fn raw(event: &mut gdk::Event) -> *mut gdk::ffi::GdkEvent {
+    event.to_glib_none_mut().0
+}
+
+fn now() -> u32 {
+    (glib::monotonic_time() / 1000) as u32
+}
+
+fn held(page: &Page) -> u32 {
+    (page.input.buttons.get() | page.input.modifiers.get()).bits()
+}
+
+fn button_code(button: Button) -> (u32, ModifierType) {
+    match button {
+        Button::Left => (1, ModifierType::BUTTON1_MASK),
+        Button::Middle => (2, ModifierType::BUTTON2_MASK),
+        Button::Right => (3, ModifierType::BUTTON3_MASK),
+    }
+}
+
+fn modifier_mask(modifiers: Modifiers) -> ModifierType {
+    let mask = |modifier| match modifier {
+        Modifier::Alt => ModifierType::MOD1_MASK,
+        Modifier::Control => ModifierType::CONTROL_MASK,
+        Modifier::Meta => ModifierType::META_MASK,
+        Modifier::Shift => ModifierType::SHIFT_MASK,
+    };
+    modifiers.iter().map(mask).collect()
+}
+
+fn keyval(key: Key) -> gdk::keys::Key {
+    let name = match key {
+        Key::Char(character) => return gdk::keys::Key::from_unicode(character),
+        Key::Modifier(modifier) => return gdk::keys::Key::from_name(&format!("{modifier:?}_L")),
+        Key::Named("Backspace") => "BackSpace",
+        Key::Named("CapsLock") => "Caps_Lock",
+        Key::Named("ContextMenu") => "Menu",
+        Key::Named("Enter") => "Return",
+        Key::Named("PageDown") => "Page_Down",
+        Key::Named("PageUp") => "Page_Up",
+        Key::Named(name) => name.trim_start_matches("Arrow"),
+    };
+    gdk::keys::Key::from_name(name)
+}

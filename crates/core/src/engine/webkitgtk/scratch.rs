@@ -1,0 +1,59 @@
+//! A private folder, and shell scripts that clean up when the host ends, even by SIGKILL.
+
+use std::fs::Permissions;
+use std::io;
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+
+use crate::{Error, Result};
+
+/// A script whose standard input is a pipe from the host, so `read` returns when the host is gone.
+pub struct Watcher(pub Child);
+
+impl Watcher {
+    /// The script gets `folder` as `$1`.
+    pub fn spawn(script: &str, folder: &Path) -> io::Result<Self> {
+        let mut shell = Command::new("/bin/sh");
+        shell
+            .args(["-c", &format!("trap '' HUP INT TERM; {script}"), "agent-dock"])
+            .arg(folder)
+            .current_dir("/");
+        // In the host's process group, Ctrl-C would reach what the script starts.
+        shell
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .process_group(0)
+            .spawn()
+            .map(Self)
+    }
+}
+
+impl Drop for Watcher {
+    fn drop(&mut self) {
+        // Waiting closes the pipe first.
+        self.0.wait().ok();
+    }
+}
+
+/// Holds the display's cookie and the sandbox's bookkeeping; never a page's data.
+pub struct Scratch {
+    pub folder: PathBuf,
+    _remover: Watcher,
+}
+
+impl Scratch {
+    pub fn create() -> Result<Self> {
+        let create = || {
+            let folder = tempfile::Builder::new()
+                .prefix("agent-dock-")
+                .permissions(Permissions::from_mode(0o700))
+                .tempdir()?;
+            let _remover = Watcher::spawn(r#"read -r _; rm -rf "$1""#, folder.path())?;
+            Ok(Self { folder: folder.keep(), _remover })
+        };
+        create().map_err(|cause| Error::file("make a temporary folder", &cause))
+    }
+}

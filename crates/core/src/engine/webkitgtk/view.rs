@@ -1,0 +1,193 @@
+//! A web view in an offscreen window, and the handle by which other threads reach it.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::{Rc, Weak};
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use gtk::glib;
+use gtk::prelude::*;
+use webkit2gtk::{
+    CacheModel, HardwareAccelerationPolicy, SettingsExt, WebContextExt, WebProcessTerminationReason, WebView,
+    WebViewExt, WebsiteDataManager, WebsiteDataManagerExt,
+};
+use wry::{WebViewBuilder, WebViewBuilderExtUnix, WebViewExtUnix};
+
+use super::ui_thread::{self, guarded};
+use super::{agent_channel, dialogs, input, loading};
+use crate::engine::{Done, ViewEvent};
+use crate::{Error, ErrorCode, Result, SessionOptions};
+
+thread_local! {
+    static PAGES: RefCell<HashMap<u64, Rc<Page>>> = RefCell::default();
+}
+
+/// Names a page on the UI thread.
+pub struct View {
+    id: u64,
+}
+
+/// The UI thread's side of a [`View`].
+pub(super) struct Page {
+    pub webview: WebView,
+    pub agents: agent_channel::Agents,
+    pub dialog: dialogs::OpenDialog,
+    pub input: input::InputState,
+    pub loading: loading::LoadTracker,
+    listener: Box<dyn Fn(ViewEvent)>,
+    _owner: wry::WebView,
+    window: gtk::OffscreenWindow,
+}
+
+impl View {
+    pub fn unopened() -> Self {
+        static LAST_ID: AtomicU64 = AtomicU64::new(0);
+        Self { id: LAST_ID.fetch_add(1, Ordering::Relaxed) }
+    }
+
+    /// Makes the first page of a new, empty browser. `listener` runs on the UI thread and must not block.
+    pub fn open(
+        &self,
+        options: SessionOptions,
+        listener: impl Fn(ViewEvent) + Send + 'static,
+        done: Done<()>,
+    ) {
+        let id = self.id;
+        ui_thread::post(move || {
+            let page = Page::build(&options, Box::new(listener));
+            done.answer(page.map(|page| drop(PAGES.with_borrow_mut(|pages| pages.insert(id, page)))));
+        });
+    }
+
+    pub fn close(&self) {
+        let id = self.id;
+        ui_thread::post(move || drop(PAGES.with_borrow_mut(|pages| pages.remove(&id))));
+    }
+
+    /// Runs `task` on the UI thread. It answers `done`, now or later.
+    pub(super) fn with_page<T: 'static>(
+        &self,
+        done: Done<T>,
+        task: impl FnOnce(&Rc<Page>, Done<T>) + Send + 'static,
+    ) {
+        let id = self.id;
+        ui_thread::post(move || match PAGES.with_borrow(|pages| pages.get(&id).cloned()) {
+            Some(page) => task(&page, done),
+            None => done.answer(Err(Error::new(ErrorCode::WindowNotFound, "the window was closed"))),
+        });
+    }
+}
+
+/// Process-wide set-up, before the first page.
+pub(super) fn prepare_engine() {
+    // Ephemeral sessions share the network process of a persistent store, if there is one, instead of
+    // starting one each. No page uses this store, and nothing can be created at its path.
+    let nowhere = "/dev/null/agent-dock";
+    let store =
+        WebsiteDataManager::builder().base_data_directory(nowhere).base_cache_directory(nowhere).build();
+    store.set_itp_enabled(false);
+    std::mem::forget(store);
+    // WebKit reads its start-up variables when the first settings object is made.
+    webkit2gtk::Settings::new().set_hardware_acceleration_policy(HardwareAccelerationPolicy::Never);
+}
+
+impl Page {
+    fn build(options: &SessionOptions, listener: Box<dyn Fn(ViewEvent)>) -> Result<Rc<Self>> {
+        // A hidden toplevel gives a dead page: no size, frames or timers. A shown offscreen one does not.
+        let window = gtk::OffscreenWindow::new();
+        let builder = WebViewBuilder::new().with_incognito(true).with_focused(false);
+        let owner = builder
+            .build_gtk(&window)
+            .map_err(|cause| Error::internal(format!("cannot make a view: {cause}")))?;
+        let webview = owner.webview();
+        webview.set_size_request(options.viewport.width as i32, options.viewport.height as i32);
+        configure(&webview);
+        window.show_all();
+        let page = Rc::new(Self {
+            webview,
+            agents: Default::default(),
+            dialog: Default::default(),
+            input: Default::default(),
+            loading: Default::default(),
+            listener,
+            _owner: owner,
+            window,
+        });
+        page.connect_life_cycle();
+        agent_channel::connect(&page)?;
+        dialogs::connect(&page);
+        loading::connect(&page);
+        input::give_focus(&page.webview);
+        ui_thread::stop_at_exit();
+        Ok(page)
+    }
+
+    pub fn emit(&self, event: ViewEvent) {
+        (self.listener)(event);
+    }
+
+    /// What a signal handler holds instead of the page, which owns the handler.
+    pub fn handle(self: &Rc<Self>) -> PageHandle {
+        PageHandle(Rc::downgrade(self))
+    }
+
+    fn connect_life_cycle(self: &Rc<Self>) {
+        let page = self.handle();
+        self.webview.connect_title_notify(move |webview| {
+            page.with(|page| page.emit(ViewEvent::TitleChanged(webview.title().unwrap_or_default().into())));
+        });
+        let page = self.handle();
+        self.webview.connect_web_process_terminated(move |_, reason| {
+            let reason = match reason {
+                WebProcessTerminationReason::ExceededMemoryLimit => "ran out of memory",
+                WebProcessTerminationReason::TerminatedByApi => "was stopped",
+                _ => "crashed or was killed",
+            };
+            page.with(|page| {
+                page.emit(ViewEvent::Crashed(reason.into()));
+                page.agents.forget_all();
+            });
+        });
+        // wry destroys the view when the page calls `window.close()`.
+        let page = self.handle();
+        self.webview.connect_destroy(move |_| page.with(|page| page.emit(ViewEvent::Closed)));
+    }
+}
+
+impl Drop for Page {
+    fn drop(&mut self) {
+        self.dialog.dismiss();
+        // SAFETY: the page owned the window, and nothing uses it or its children after this.
+        unsafe { self.window.destroy() };
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct PageHandle(Weak<Page>);
+
+impl PageHandle {
+    /// Runs a signal handler's body, unless the page has closed.
+    pub fn with<T: Default>(&self, body: impl FnOnce(&Rc<Page>) -> T) -> T {
+        guarded(|| self.0.upgrade().map(|page| body(&page)).unwrap_or_default())
+    }
+}
+
+fn configure(webview: &WebView) {
+    if let Some(settings) = WebViewExt::settings(webview) {
+        settings.set_hardware_acceleration_policy(HardwareAccelerationPolicy::Never);
+        // A restored page would come back with an agent that has already said goodbye.
+        settings.set_enable_page_cache(false);
+        settings.set_enable_smooth_scrolling(false);
+    }
+    if let Some(context) = webview.context() {
+        // The browser cache model keeps a spare web process for each context.
+        context.set_cache_model(CacheModel::DocumentBrowser);
+    }
+    // An input method would compose or delay our key events.
+    webview.set_input_method_context(None::<&webkit2gtk::InputMethodContext>);
+}
+
+/// The error for an engine call that failed for no reason that a caller can act on.
+pub(super) fn engine_error(cause: glib::Error) -> Error {
+    Error::new(ErrorCode::ActionFailed, format!("the engine failed: {cause}"))
+}

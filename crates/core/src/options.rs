@@ -1,0 +1,64 @@
+//! The options of a session.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::command::schema_of;
+use crate::{Error, Result, arguments};
+
+const MAX_VIEWPORT_SIDE: u32 = 8192;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Viewport {
+    pub width: u32,
+    pub height: u32,
+}
+
+impl Default for Viewport {
+    fn default() -> Self {
+        Self { width: 1280, height: 720 }
+    }
+}
+
+impl Viewport {
+    pub(crate) fn check(self) -> Result<()> {
+        let Self { width, height } = self;
+        if [width, height].iter().all(|side| (1..=MAX_VIEWPORT_SIDE).contains(side)) {
+            return Ok(());
+        }
+        Err(Error::invalid(format!(
+            "the viewport is {width}×{height}; each side must be 1 to {MAX_VIEWPORT_SIDE}"
+        )))
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct SessionOptions {
+    /// 1 to 64 of `A-Za-z0-9_-`. Within a process, one id gives one session. Default: a fresh anonymous one.
+    pub session: Option<String>,
+    /// In CSS pixels.
+    pub viewport: Viewport,
+}
+
+impl SessionOptions {
+    pub fn from_json(text: &str) -> Result<Self> {
+        let members = arguments::members(arguments::from_text(text)?)?;
+        arguments::check_names(&members, &schema_of::<Self>())?;
+        arguments::parse(members)
+    }
+
+    pub(crate) fn id(&self) -> Option<&str> {
+        self.session.as_deref().filter(|id| !id.is_empty())
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        let is_valid =
+            |id: &str| id.len() <= 64 && id.bytes().all(|b| b.is_ascii_alphanumeric() || b"_-".contains(&b));
+        if !self.id().is_none_or(is_valid) {
+            return Err(Error::invalid("a session id is 1 to 64 letters, digits, `_` or `-`"));
+        }
+        self.viewport.check()
+    }
+}

@@ -1,0 +1,230 @@
+//! The ways to name an element, and finding the frame that holds it.
+
+use std::borrow::Cow;
+use std::time::Duration;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::de::{DeserializeOwned, Error as _};
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::{Value, json};
+
+use crate::agent::Agent;
+use crate::refs::{Identity, Ref};
+use crate::{Call, Error, ErrorCode, Result};
+
+/// How often to look again at a page that reports no change: styles and layout change silently.
+const RECHECK: Duration = Duration::from_millis(100);
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Target {
+    Ref(Ref),
+    Query(Query),
+}
+
+/// What the page agent's `resolve` takes.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(tag = "by", rename_all = "snake_case")]
+pub enum Query {
+    Shown(Identity),
+    Css {
+        css: String,
+    },
+    Text {
+        text: String,
+    },
+    Role {
+        role: Option<String>,
+        name: Option<String>,
+    },
+    /// A CSS selector if it matches, else visible text or a label.
+    Bare {
+        text: String,
+    },
+}
+
+impl Target {
+    pub fn parse(text: &str) -> Result<Self> {
+        let text = text.trim();
+        if let Some(parsed) = Ref::parse(text) {
+            return Ok(Self::Ref(parsed));
+        }
+        // Command lines can only pass the object form as text.
+        if let Ok(object @ Value::Object(_)) = serde_json::from_str(text) {
+            return Self::from_json(object);
+        }
+        let (rest, query): (_, fn(String) -> Query) = match text.split_once('=') {
+            Some(("css", css)) => (css.trim(), |css| Query::Css { css }),
+            Some(("text", text)) => (unquote(text.trim()), |text| Query::Text { text }),
+            _ => (text, |text| Query::Bare { text }),
+        };
+        if rest.is_empty() {
+            return Err(Error::invalid("the target is empty"));
+        }
+        Ok(Self::Query(query(rest.to_owned())))
+    }
+
+    fn from_json(value: Value) -> Result<Self> {
+        #[derive(Deserialize)]
+        #[serde(deny_unknown_fields)]
+        struct RoleAndName {
+            role: Option<String>,
+            name: Option<String>,
+        }
+        match value {
+            Value::String(text) => Self::parse(&text),
+            Value::Object(_) => match serde_json::from_value(value) {
+                Ok(RoleAndName { role: None, name: None }) => {
+                    Err(Error::invalid("the target needs a role or a name"))
+                }
+                Ok(RoleAndName { role, name }) => Ok(Self::Query(Query::Role { role, name })),
+                Err(cause) => Err(Error::invalid(cause.to_string())),
+            },
+            _ => Err(Error::invalid("a target is a string or {role, name}")),
+        }
+    }
+
+    /// The frame that holds the element, and what to ask its agent for.
+    pub(crate) fn locate(&self, call: &Call) -> Result<Located> {
+        match self {
+            Self::Ref(wanted) => locate_ref(call, wanted),
+            Self::Query(query) => Ok(Located { agent: frame_with_match(call, query)?, query: query.clone() }),
+        }
+    }
+
+    /// Repeats `attempt` as the page changes, until it stops failing for a reason that may pass: the
+    /// element is missing or not actionable. Such a failure must have changed nothing.
+    pub(crate) fn attempt<T>(
+        &self,
+        call: &Call,
+        mut attempt: impl FnMut(&Located) -> Result<T>,
+    ) -> Result<T> {
+        loop {
+            let located = self.locate(call)?;
+            let error = match attempt(&located) {
+                Ok(outcome) => return Ok(outcome),
+                Err(error) => error,
+            };
+            let may_pass = match error.code {
+                ErrorCode::ElementNotFound => true,
+                ErrorCode::ActionFailed => {
+                    error.details.as_ref().is_some_and(|details| details["actionable"] == false)
+                }
+                ErrorCode::StaleRef => matches!(self, Self::Query(_)),
+                _ => false,
+            };
+            if !may_pass || error.disposition.is_some() || call.deadline.patience().is_zero() {
+                return Err(error);
+            }
+            located.agent.wait_for_change(call, call.deadline.patience().min(RECHECK))?;
+            if call.deadline.remaining().is_zero() {
+                return Err(error);
+            }
+        }
+    }
+}
+
+pub(crate) struct Located {
+    pub agent: Agent,
+    pub query: Query,
+}
+
+impl Located {
+    /// Runs an agent method on the element, which it gets as the `target` member of `args`.
+    pub fn call<T: DeserializeOwned>(&self, call: &Call, method: &str, mut args: Value) -> Result<T> {
+        args["target"] = json!(self.query);
+        self.agent.call(call, method, args)
+    }
+}
+
+impl Agent {
+    /// Returns when the document changes or goes away, or after `limit`.
+    pub fn wait_for_change(&self, call: &Call, limit: Duration) -> Result<()> {
+        match self.call(call, "changed", json!({ "limitMs": limit.as_millis() })) {
+            Err(error) if error.code == ErrorCode::StaleRef => Ok(()),
+            result => result,
+        }
+    }
+}
+
+fn locate_ref(call: &Call, wanted: &Ref) -> Result<Located> {
+    let shown = call.session.refs.lock().shown(wanted)?;
+    let stale =
+        |cause| Error::new(ErrorCode::StaleRef, format!("{wanted} {cause}")).suggest("Take a new snapshot.");
+    let window = shown.window.upgrade().filter(|window| !window.state().closed);
+    let window = window.ok_or_else(|| stale("is from a window that has closed"))?;
+    if call.named_window().is_some() && call.window()?.id != window.id {
+        return Err(stale(&format!("is from window {}", window.id)));
+    }
+    let agent = Agent { window, frame: shown.frame.clone() };
+    if agent.is_gone() {
+        return Err(stale("is from a page or frame that has since been left"));
+    }
+    Ok(Located { agent, query: Query::Shown(shown.identity.clone()) })
+}
+
+/// The one frame whose match is best, or else the main frame, whose agent then says what is wrong.
+fn frame_with_match(call: &Call, query: &Query) -> Result<Agent> {
+    #[derive(Deserialize)]
+    struct Matches {
+        /// Lower is a closer kind of match.
+        rank: u32,
+        elements: Vec<Identity>,
+    }
+    let main = Agent::main(&call.window()?, &call.deadline)?;
+    let agents = main.all();
+    if agents.len() == 1 {
+        return Ok(main);
+    }
+    let mut found = Vec::new();
+    for agent in agents {
+        match agent.call::<Option<Matches>>(call, "matches", json!({ "target": query })) {
+            Ok(matches) => found.extend(matches.map(|matches| (agent, matches))),
+            Err(error) if error.code == ErrorCode::StaleRef => {}
+            Err(error) => return Err(error),
+        }
+    }
+    let best = found.iter().map(|(_, matches)| matches.rank).min();
+    found.retain(|(_, matches)| Some(matches.rank) == best);
+    if found.len() <= 1 {
+        return Ok(found.pop().map_or(main, |(agent, _)| agent));
+    }
+    let mut refs = call.session.refs.lock();
+    let candidates: Vec<Value> = found
+        .iter()
+        .flat_map(|(agent, matches)| matches.elements.iter().map(move |identity| (agent, identity)))
+        .take(10)
+        .map(|(agent, identity)| {
+            let ref_id = refs.mention(agent, identity.clone()).to_string();
+            json!({ "role": identity.role, "name": identity.name, "ref_id": ref_id })
+        })
+        .collect();
+    Err(Error::new(
+        ErrorCode::AmbiguousTarget,
+        format!("the target matches elements in {} frames", found.len()),
+    )
+    .suggest("Use the ref of one candidate.")
+    .with_details(json!({ "candidates": candidates })))
+}
+
+fn unquote(text: &str) -> &str {
+    ['"', '\''].iter().find_map(|&quote| text.strip_prefix(quote)?.strip_suffix(quote)).unwrap_or(text)
+}
+
+impl<'de> Deserialize<'de> for Target {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::from_json(Value::deserialize(deserializer)?).map_err(D::Error::custom)
+    }
+}
+
+impl JsonSchema for Target {
+    fn schema_name() -> Cow<'static, str> {
+        "Target".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({
+            "description": "A ref (`e5`), `css=…`, `text=…`, `{role, name}`, or a selector, text or label.",
+            "type": ["string", "object"],
+        })
+    }
+}

@@ -1,0 +1,82 @@
+// The line to the host. One message is always awaiting its reply, which is the next request.
+
+import { AgentError } from "./errors";
+
+declare const webkit: {
+  messageHandlers: { agentDock: { postMessage(message: string): Promise<string | undefined> } };
+};
+
+export type Method = (args: never) => unknown;
+
+/** What an agent says unasked: core's `Notice`. */
+export type Notice =
+  | { kind: "started"; main: boolean }
+  | { kind: "child"; frame: string }
+  | { kind: "parsed" }
+  | { kind: "gone" }
+  | { kind: "page_error"; message: string };
+
+interface Request {
+  method: string;
+  args: never;
+  expires: number;
+}
+
+/** Names this document to the host. The page never learns it. */
+export const frameId = crypto.getRandomValues(new BigUint64Array(1))[0]?.toString(36) ?? "";
+
+const host = webkit.messageHandlers.agentDock;
+let methods: Record<string, Method> = {};
+
+export function serve(table: Record<string, Method>): void {
+  methods = table;
+  notify({ kind: "started", main: window === top });
+}
+
+export function notify(notice: Notice): void {
+  post("0", toJson(notice));
+}
+
+function post(requestId: string, json: string): void {
+  host.postMessage(`${frameId} ${requestId} ${json}`).then(receive, () => {});
+}
+
+function receive(message: string | undefined): void {
+  if (!message) return;
+  const space = message.indexOf(" ");
+  const id = message.slice(0, space);
+  const succeed = (value: unknown) => post(id, toJson({ value: value ?? null }));
+  const fail = (thrown: unknown) => post(id, toJson({ error: describeFailure(thrown) }));
+  try {
+    const result = run(JSON.parse(message.slice(space + 1)));
+    if (result instanceof Promise) {
+      post("0", "");
+      result.then(succeed).catch(fail);
+    } else {
+      succeed(result);
+    }
+  } catch (thrown) {
+    fail(thrown);
+  }
+}
+
+function run(request: Request): unknown {
+  const method = methods[request.method];
+  if (!method) throw new Error(`no method ${request.method}`);
+  if (Date.now() > request.expires)
+    throw new AgentError("TIMEOUT", "the page was too busy to answer in time");
+  return method(request.args);
+}
+
+function describeFailure(thrown: unknown): object {
+  return thrown instanceof AgentError
+    ? { code: thrown.code, message: thrown.message, ...thrown.extra }
+    : { code: "INTERNAL", message: `the page agent failed: ${thrown}` };
+}
+
+/** JSON that is valid Unicode: `stringify` escapes half of a surrogate pair, which the host would refuse. */
+function toJson(value: unknown): string {
+  const json = JSON.stringify(value);
+  if (!json.includes("\\ud")) return json;
+  return json.replace(/\\\\|\\ud[89a-f][0-9a-f]{2}/g, (match) => (match.length === 2 ? match : "\ufffd"));
+}
