@@ -1,0 +1,116 @@
+//! Any command of the table, and who calls it.
+
+use std::ffi::c_char;
+use std::mem::MaybeUninit;
+use std::ptr::NonNull;
+use std::slice;
+
+use agent_dock_core::{Caller, Cancel, Result};
+use serde_json::json;
+
+use crate::adapter::{ADAPTERS, AdAdapter};
+use crate::boundary;
+use crate::convert::{self, Text};
+use crate::error::AdResult;
+use crate::registry::Registry;
+
+static TOKENS: Registry<AdCancelToken> = Registry::new("token");
+
+/// Ends calls early from another thread.
+pub struct AdCancelToken(Cancel);
+
+/// What the host knows about whoever makes a call. A command's arguments cannot change it.
+#[repr(C)]
+pub struct AdCaller {
+    /// Null: the call cannot be cancelled.
+    cancel: *const AdCancelToken,
+    /// What relative paths start from. Null: the process's working directory.
+    directory: Text,
+    /// The folders that hold every local file that the call may read or write. Null: no limit.
+    allowed_folders: *const *const c_char,
+    allowed_folder_count: usize,
+}
+
+impl AdCaller {
+    pub(crate) fn read(&self, adapter: &AdAdapter) -> Result<Caller> {
+        let mut caller = adapter.caller.clone();
+        if !self.cancel.is_null() {
+            caller.cancel = TOKENS.get(self.cancel)?.0.clone();
+        }
+        caller.directory = self.directory.path();
+        if !self.allowed_folders.is_null() || self.allowed_folder_count > 0 {
+            let first = convert::required(NonNull::new(self.allowed_folders.cast_mut()), "allowed_folders")?;
+            // SAFETY: the host states how many strings there are, and `Text` is a `const char *`.
+            let folders: &[Text] = unsafe { slice::from_raw_parts(first.as_ptr().cast(), self.allowed_folder_count) };
+            let paths = folders.iter().map(|folder| convert::required(folder.path(), "allowed_folders[]"));
+            caller.allowed_folders = Some(paths.collect::<Result<_>>()?);
+        }
+        Ok(caller)
+    }
+}
+
+/// Runs any command that ad_describe lists, such as "click" with {"target": "Sign in"}, and writes an
+/// envelope. Null `args_json` means no arguments.
+#[unsafe(no_mangle)]
+pub extern "C" fn ad_call(
+    adapter: *const AdAdapter,
+    command: Text,
+    args_json: Text,
+    out: Option<&mut MaybeUninit<*mut c_char>>,
+) -> AdResult {
+    ad_call_as(adapter, None, command, args_json, out)
+}
+
+/// ad_call with a cancel token, a working directory or a limit on local files. Null `caller` is ad_call.
+#[unsafe(no_mangle)]
+pub extern "C" fn ad_call_as(
+    adapter: *const AdAdapter,
+    caller: Option<&AdCaller>,
+    command: Text,
+    args_json: Text,
+    out: Option<&mut MaybeUninit<*mut c_char>>,
+) -> AdResult {
+    boundary::envelope(&command.lossy(), out, || {
+        let adapter = ADAPTERS.get(adapter)?;
+        let caller = caller.map(|caller| caller.read(&adapter)).transpose()?;
+        let args = args_json.optional("args_json")?.unwrap_or_default();
+        let caller = caller.as_ref().unwrap_or(&adapter.caller);
+        adapter.session.call_json(command.required("command")?, args, caller).result
+    })
+}
+
+/// The library's sizeof(AdCaller).
+#[unsafe(no_mangle)]
+pub extern "C" fn ad_caller_size() -> usize {
+    size_of::<AdCaller>()
+}
+
+/// Loads a page in the current window and writes an envelope whose data is {url, title, status, window}.
+/// It takes what people type: "localhost:3000", a full URL or the path of an HTML file.
+#[unsafe(no_mangle)]
+pub extern "C" fn ad_open(
+    adapter: *const AdAdapter,
+    url: Text,
+    out: Option<&mut MaybeUninit<*mut c_char>>,
+) -> AdResult {
+    boundary::envelope("open", out, || ADAPTERS.get(adapter)?.call("open", json!({ "url": url.required("url")? })))
+}
+
+/// Makes a token for AdCaller. Free it with ad_cancel_token_free.
+#[unsafe(no_mangle)]
+pub extern "C" fn ad_cancel_token_create() -> *mut AdCancelToken {
+    boundary::value(|| Ok(TOKENS.insert(AdCancelToken(Cancel::default()))))
+}
+
+/// Makes the calls that were given this token, now or later, stop waiting and fail with
+/// AD_RESULT_ERR_CANCELLED. It takes a lock, so it is not for signal handlers.
+#[unsafe(no_mangle)]
+pub extern "C" fn ad_cancel_token_cancel(token: *const AdCancelToken) -> AdResult {
+    boundary::status(|| TOKENS.get(token).map(|token| token.0.cancel()))
+}
+
+/// Frees a token. A call that is using it goes on.
+#[unsafe(no_mangle)]
+pub extern "C" fn ad_cancel_token_free(token: *mut AdCancelToken) {
+    TOKENS.remove(token);
+}

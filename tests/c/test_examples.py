@@ -1,0 +1,49 @@
+import json
+import sys
+
+import pytest
+from PIL import Image
+
+from support import ROOT
+
+
+def assert_is_a_screenshot(path):
+    with Image.open(path) as image:
+        assert image.size == (1280, 720)
+        assert len(image.getcolors(1 << 24)) > 2
+
+
+@pytest.fixture
+def main_job(build, run, tmp_path):
+    """Runs the C example and returns the text of its last snapshot."""
+
+    def run_main_job(*args):
+        picture = tmp_path / 'a "résumé".png'
+        lines = run(build("examples/c/main_job.c"), "-o", picture, *args, cwd=ROOT).splitlines()
+        assert_is_a_screenshot(picture)
+        return json.loads(lines[lines.index("snapshot") + 1])["data"]["text"]
+
+    return run_main_job
+
+
+def test_c_signs_the_bundled_page(main_job):
+    assert "Signed by agent-dock." in main_job()
+
+
+def test_c_searches_the_python_docs_and_follows_a_result(main_job, python_docs):
+    result = "heapq — Heap queue algorithm"
+    text = main_job("-f", "Quick search", "-t", "heapq", "-c", "Go", "-c", result, python_docs.url())
+    assert python_docs.received("search.html")[0].query["q"] == "heapq"
+    assert "library/heapq.html" in text
+
+
+def test_c_adds_an_item_in_a_react_app(main_job, apps):
+    text = main_job("-f", "New item", "-t", "Buy milk", "-c", "Add", apps.url("todo"))
+    assert 'checkbox "Buy milk"' in text
+    assert "1 of 1 left" in text
+
+
+def test_plain_ctypes_signs_the_bundled_page(run, library, tmp_path):
+    output = run(sys.executable, ROOT / "examples/python/main_job.py", library, tmp_path / "page.png")
+    assert "Signed by Python." in output
+    assert_is_a_screenshot(tmp_path / "page.png")

@@ -1,0 +1,29 @@
+import re
+
+import pytest
+
+from support import ROOT
+
+HEADER = ROOT / "include/agent_dock.h"
+
+
+def test_the_committed_header_is_the_generated_one(library):
+    generated = library.with_name("agent_dock.h")
+    assert HEADER.read_text() == generated.read_text(), f"run: cp {generated} {HEADER}"
+
+
+@pytest.mark.parametrize(("language", "standard"), [("c", "c99"), ("c++", "c++17")])
+def test_the_header_compiles_cleanly(run, language, standard):
+    run("cc", "-x", language, f"-std={standard}", "-Wall", "-Wextra", "-Wpedantic", "-fsyntax-only", HEADER)
+
+
+def test_the_library_exports_the_functions_of_the_header_and_nothing_else(run, library):
+    code = re.sub(r"//.*", "", HEADER.read_text())
+    exported = run("nm", "--dynamic", "--defined-only", "--format=just-symbols", library).split()
+    assert set(exported) == set(re.findall(r"\b(ad_\w+)\(", code))
+
+
+def test_the_library_has_a_versioned_soname_and_cannot_be_unloaded(run, library):
+    dynamic = run("readelf", "--dynamic", library)
+    assert "[libagent_dock.so.1]" in dynamic
+    assert "NODELETE" in dynamic

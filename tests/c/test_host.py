@@ -1,0 +1,33 @@
+import json
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    "scenario",
+    [
+        "destroys_its_adapter",
+        "leaves_its_adapters",
+        "destroys_at_exit",
+        "exits_during_a_call",
+        "destroys_during_a_call",
+        "cancels_a_call",
+        "shares_a_session_by_id",
+        "calls_from_any_thread",
+    ],
+)
+def test_a_host_exits_with_0_and_nothing_is_printed(build, run, site, scenario):
+    noisy = site.page("<script>console.log('noise'); console.error('noise'); missing()</script>")
+    assert run(build("tests/c/host.c"), scenario, noisy) == ""
+
+
+def test_logs_reach_the_calling_thread_without_user_text(build, run, site):
+    output = run(build("tests/c/host.c"), "logs", site.page("<input>"))
+    events = [(int(line[0]), json.loads(line[2:])) for line in output.splitlines()]
+    commands = [(level, event["command"]) for level, event in events if "command" in event]
+    assert commands == [(4, "fill"), (3, "unknown")]
+    assert "SECRET" not in output
+
+
+def test_a_panic_becomes_an_error_and_the_session_lives_on(build, run):
+    assert run(build("tests/c/panic.c")) == ""
