@@ -14,7 +14,7 @@ use crate::convert::{self, Text};
 use crate::error::AdResult;
 
 #[derive(Clone, Copy, Deserialize)]
-#[repr(i32)]
+#[repr(C)]
 pub enum AdActionKind {
     Click = 0,
     DoubleClick = 1,
@@ -49,7 +49,7 @@ pub enum AdActionKind {
 /// How far an action may reach into the desktop.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[repr(i32)]
+#[repr(C)]
 pub enum AdPolicyKind {
     /// Trusted input that never touches the desktop's focus or pointer.
     Headless = 0,

@@ -10,7 +10,7 @@ use agent_dock_core::{Delivery, Disposition, Error, ErrorCode, Retry};
 use crate::convert::{self, c_string};
 
 #[derive(Clone, Copy)]
-#[repr(i32)]
+#[repr(C)]
 pub enum AdResult {
     Ok = 0,
     ErrPermDenied = -1,
@@ -65,7 +65,7 @@ impl From<ErrorCode> for AdResult {
 }
 
 /// Whether an action reached the page.
-#[repr(i32)]
+#[repr(C)]
 pub enum AdDeliveryDisposition {
     Unknown = 0,
     NotDelivered = 1,
@@ -75,7 +75,7 @@ pub enum AdDeliveryDisposition {
 }
 
 /// Whether sending an action again could do it twice.
-#[repr(i32)]
+#[repr(C)]
 pub enum AdRetryDisposition {
     Unknown = 0,
     /// Only when it was not delivered.

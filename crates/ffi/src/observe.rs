@@ -14,7 +14,7 @@ use crate::error::AdResult;
 /// A part of a window.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[repr(i32)]
+#[repr(C)]
 pub enum AdSnapshotSurface {
     Window = 0,
     Focused = 1,

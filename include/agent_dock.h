@@ -1,0 +1,287 @@
+// agent-dock: a real browser that AI agent runtimes link as a library.
+//
+// Threads    Any thread may call any function, unless its comment says otherwise. Calls block.
+// Strings    UTF-8 and NUL-terminated. The library copies what it needs before a call returns.
+// Inputs     Zero-initialise every input struct, then set what you need. Enums cross as int32_t. A null
+//            pointer, bad UTF-8, an unknown enum value or a freed handle is AD_RESULT_ERR_INVALID_ARGS.
+// Outputs    They are cleared first, so freeing one after a failure is safe. Freeing null does nothing.
+// Envelopes  A `char **out` receives {version, ok, command, data} or {version, ok: false, command, error}
+//            as JSON, whether the call succeeds or fails. Free it with ad_free_string.
+// Errors     A failure returns a negative AdResult, or null, and sets the thread's last error.
+
+#ifndef AGENT_DOCK_H
+#define AGENT_DOCK_H
+
+// Generated from crates/ffi. To update it, build and copy target/<profile>/agent_dock.h here.
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// Each must equal what its function, such as ad_action_size(), returns.
+#define AD_ACTION_SIZE sizeof(AdAction)
+#define AD_CALLER_SIZE sizeof(AdCaller)
+
+// Rises when a symbol goes or a layout changes.
+#define AD_ABI_VERSION_MAJOR 1
+
+typedef enum {
+  AD_RESULT_OK = 0,
+  AD_RESULT_ERR_PERM_DENIED = -1,
+  AD_RESULT_ERR_ELEMENT_NOT_FOUND = -2,
+  // No such session.
+  AD_RESULT_ERR_APP_NOT_FOUND = -3,
+  AD_RESULT_ERR_ACTION_FAILED = -4,
+  AD_RESULT_ERR_ACTION_NOT_SUPPORTED = -5,
+  AD_RESULT_ERR_STALE_REF = -6,
+  AD_RESULT_ERR_WINDOW_NOT_FOUND = -7,
+  AD_RESULT_ERR_PLATFORM_NOT_SUPPORTED = -8,
+  AD_RESULT_ERR_TIMEOUT = -9,
+  AD_RESULT_ERR_INVALID_ARGS = -10,
+  // A fault of the library's own, such as a panic.
+  AD_RESULT_ERR_INTERNAL = -12,
+  AD_RESULT_ERR_SNAPSHOT_NOT_FOUND = -13,
+  AD_RESULT_ERR_POLICY_DENIED = -14,
+  AD_RESULT_ERR_AMBIGUOUS_TARGET = -15,
+  AD_RESULT_ERR_APP_UNRESPONSIVE = -16,
+  AD_RESULT_ERR_NAVIGATION_FAILED = -17,
+  AD_RESULT_ERR_SCRIPT_ERROR = -18,
+  AD_RESULT_ERR_DIALOG_OPEN = -19,
+  AD_RESULT_ERR_PAGE_CRASHED = -20,
+  AD_RESULT_ERR_CANCELLED = -21,
+} AdResult;
+
+typedef enum {
+  AD_ACTION_KIND_CLICK = 0,
+  AD_ACTION_KIND_DOUBLE_CLICK = 1,
+  AD_ACTION_KIND_RIGHT_CLICK = 2,
+  AD_ACTION_KIND_TRIPLE_CLICK = 3,
+  // Replaces a field's content with `text`.
+  AD_ACTION_KIND_SET_VALUE = 4,
+  AD_ACTION_KIND_SET_FOCUS = 5,
+  AD_ACTION_KIND_EXPAND = 6,
+  AD_ACTION_KIND_COLLAPSE = 7,
+  // Chooses the option whose label or value is `text`.
+  AD_ACTION_KIND_SELECT = 8,
+  AD_ACTION_KIND_TOGGLE = 9,
+  AD_ACTION_KIND_CHECK = 10,
+  AD_ACTION_KIND_UNCHECK = 11,
+  // Scrolls inside the element by `scroll_dx` and `scroll_dy`.
+  AD_ACTION_KIND_SCROLL = 12,
+  // Scrolls the element into view.
+  AD_ACTION_KIND_SCROLL_TO = 13,
+  // Presses and releases `key`.
+  AD_ACTION_KIND_PRESS_KEY = 14,
+  AD_ACTION_KIND_KEY_DOWN = 15,
+  AD_ACTION_KIND_KEY_UP = 16,
+  // Types `text` key by key.
+  AD_ACTION_KIND_TYPE_TEXT = 17,
+  AD_ACTION_KIND_CLEAR = 18,
+  AD_ACTION_KIND_HOVER = 19,
+  // Drags the element onto `drag_to`.
+  AD_ACTION_KIND_DRAG = 20,
+} AdActionKind;
+
+// How far an action may reach into the desktop.
+typedef enum {
+  // Trusted input that never touches the desktop's focus or pointer.
+  AD_POLICY_KIND_HEADLESS = 0,
+  // May give a visible window the desktop's focus.
+  AD_POLICY_KIND_FOCUS_FALLBACK = 1,
+  // Shows the window and the pointer's place, so that a person can watch.
+  AD_POLICY_KIND_HEADED = 2,
+} AdPolicyKind;
+
+// A part of a window.
+typedef enum {
+  AD_SNAPSHOT_SURFACE_WINDOW = 0,
+  AD_SNAPSHOT_SURFACE_FOCUSED = 1,
+  AD_SNAPSHOT_SURFACE_MENU = 2,
+  AD_SNAPSHOT_SURFACE_MENUBAR = 3,
+  // A modal dialog.
+  AD_SNAPSHOT_SURFACE_SHEET = 4,
+  AD_SNAPSHOT_SURFACE_POPOVER = 5,
+  AD_SNAPSHOT_SURFACE_ALERT = 6,
+} AdSnapshotSurface;
+
+// Whether an action reached the page.
+typedef enum {
+  AD_DELIVERY_DISPOSITION_UNKNOWN = 0,
+  AD_DELIVERY_DISPOSITION_NOT_DELIVERED = 1,
+  AD_DELIVERY_DISPOSITION_DELIVERY_UNCERTAIN = 2,
+  AD_DELIVERY_DISPOSITION_DELIVERED_UNVERIFIED = 3,
+  AD_DELIVERY_DISPOSITION_DELIVERED_VERIFIED = 4,
+} AdDeliveryDisposition;
+
+// Whether sending an action again could do it twice.
+typedef enum {
+  AD_RETRY_DISPOSITION_UNKNOWN = 0,
+  // Only when it was not delivered.
+  AD_RETRY_DISPOSITION_SAFE = 1,
+  AD_RETRY_DISPOSITION_UNSAFE = 2,
+} AdRetryDisposition;
+
+// A handle on a session: one hidden browser with its own cookies, storage, windows and refs. Within a
+// process one session id gives one session, which lives while an adapter does. Threads may share one.
+typedef struct AdAdapter AdAdapter;
+
+// Ends calls early from another thread.
+typedef struct AdCancelToken AdCancelToken;
+
+// What the host knows about whoever makes a call. A command's arguments cannot change it.
+typedef struct {
+  // Null: the call cannot be cancelled.
+  const AdCancelToken *cancel;
+  // What relative paths start from. Null: the process's working directory.
+  const char *directory;
+  // The folders that hold every local file that the call may read or write. Null: no limit.
+  const char *const *allowed_folders;
+  size_t allowed_folder_count;
+} AdCaller;
+
+// What to do to an element. A kind reads only the fields that its comment names.
+typedef struct {
+  // An AdActionKind.
+  int32_t kind;
+  const char *text;
+  // A key or a chord, such as "Enter" or "Control+a".
+  const char *key;
+  // In CSS pixels; positive is right and down.
+  int32_t scroll_dx;
+  int32_t scroll_dy;
+  // A ref, or any other target.
+  const char *drag_to;
+} AdAction;
+
+typedef struct {
+  // An AdDeliveryDisposition.
+  int32_t delivery;
+  // An AdRetryDisposition.
+  int32_t retry;
+} AdDeliverySemantics;
+
+// Gets a level, from 1 (error) to 5 (trace), and a JSON object that lasts until it returns.
+typedef void (*AdLogCallback)(int32_t level, const char *json);
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// The ABI version of the library that was loaded.
+uint32_t ad_abi_version(void);
+
+// Checks that the library matches the header: pass AD_ABI_VERSION_MAJOR. It starts nothing.
+AdResult ad_init(uint32_t expected_major);
+
+// Writes an envelope whose data is {version, commands, session_options}, without starting the browser.
+// A command is {name, description, effect, positional, arguments, result}. `arguments`, `result` and
+// `session_options` are JSON Schemas.
+AdResult ad_describe(char **out);
+
+// Frees a string that the library wrote to a `char **`.
+void ad_free_string(char *string);
+
+// Opens a fresh anonymous session. Returns null on failure. Free it with ad_adapter_destroy.
+AdAdapter *ad_adapter_create(void);
+
+// Opens or joins the session with this id: 1 to 64 of A-Z a-z 0-9 _ -. Null or "" is ad_adapter_create.
+AdAdapter *ad_adapter_create_with_session(const char *session_id);
+
+// Opens or joins a session with options such as {"session": "a", "viewport": {"width": 800, "height": 600}}.
+// ad_describe lists them. Null means the defaults.
+AdAdapter *ad_adapter_create_with_options(const char *options_json);
+
+// Frees an adapter. Freeing a session's last adapter closes the session, and its calls in progress on other
+// threads fail promptly. A second destroy does nothing. A process may exit without destroying its adapters.
+void ad_adapter_destroy(AdAdapter *adapter);
+
+// Runs any command that ad_describe lists, such as "click" with {"target": "Sign in"}, and writes an
+// envelope. Null `args_json` means no arguments.
+AdResult ad_call(const AdAdapter *adapter, const char *command, const char *args_json, char **out);
+
+// ad_call with a cancel token, a working directory or a limit on local files. Null `caller` is ad_call.
+AdResult ad_call_as(const AdAdapter *adapter,
+                    const AdCaller *caller,
+                    const char *command,
+                    const char *args_json,
+                    char **out);
+
+// The library's sizeof(AdCaller).
+size_t ad_caller_size(void);
+
+// Loads a page in the current window and writes an envelope whose data is {url, title, status, window}.
+// It takes what people type: "localhost:3000", a full URL or the path of an HTML file.
+AdResult ad_open(const AdAdapter *adapter, const char *url, char **out);
+
+// Makes a token for AdCaller. Free it with ad_cancel_token_free.
+AdCancelToken *ad_cancel_token_create(void);
+
+// Makes the calls that were given this token, now or later, stop waiting and fail with
+// AD_RESULT_ERR_CANCELLED. It takes a lock, so it is not for signal handlers.
+AdResult ad_cancel_token_cancel(const AdCancelToken *token);
+
+// Frees a token. A call that is using it goes on.
+void ad_cancel_token_free(AdCancelToken *token);
+
+// Reads a window as a tree of {role, name, ref_id, ..., children} and writes an envelope that has it in
+// data.tree. `window` is an id or part of a title; null is the current window. `surface` is an
+// AdSnapshotSurface. `max_depth` counts emitted nodes; 0 is no limit. A tree that was cut short has
+// data.complete false.
+AdResult ad_snapshot(const AdAdapter *adapter,
+                     const char *window,
+                     int32_t surface,
+                     uint8_t max_depth,
+                     bool interactive_only,
+                     bool compact,
+                     char **out);
+
+// Acts on the element that a snapshot showed as `ref_id` ("@s8f3k2p9:e5"), and writes an envelope whose data
+// is the action's result. It waits up to 5,000 ms for the element to become actionable. An element that is
+// no longer what was shown is AD_RESULT_ERR_STALE_REF. `policy` is an AdPolicyKind.
+AdResult ad_execute_by_ref(const AdAdapter *adapter,
+                           const char *ref_id,
+                           const AdAction *action,
+                           int32_t policy,
+                           char **out);
+
+// ad_execute_by_ref with a time limit. -1 is the default, and 0 is one attempt.
+AdResult ad_execute_by_ref_timeout(const AdAdapter *adapter,
+                                   const char *ref_id,
+                                   const AdAction *action,
+                                   int32_t policy,
+                                   int64_t timeout_ms,
+                                   char **out);
+
+// The library's sizeof(AdAction).
+size_t ad_action_size(void);
+
+// The code of this thread's last failure, or AD_RESULT_OK if it has had none. A success does not clear it.
+// The strings of the functions below belong to the library, and last until this thread's next failure.
+AdResult ad_last_error_code(void);
+
+// The cause. Null if this thread has had no failure.
+const char *ad_last_error_message(void);
+
+// The next step, or null.
+const char *ad_last_error_suggestion(void);
+
+// Details as JSON, or null. They may hold page text.
+const char *ad_last_error_details(void);
+
+// The whole error as an envelope has it, {code, message, suggestion, details, disposition}, or null.
+const char *ad_last_error_json(void);
+
+// Whether the failed action reached the page, and whether a retry is safe. It never changes the last error.
+AdResult ad_last_error_delivery_semantics(AdDeliverySemantics *out);
+
+// Sets the process's log callback; null removes it. It runs on the thread of the call that caused the event,
+// as that call returns, so several threads may be in it at once. Once this returns, the earlier callback is
+// not running and will not run again. A callback may call any function but this one; those calls are not
+// logged. Values that could hold page or user text arrive as {"redacted": true}.
+AdResult ad_set_log_callback(AdLogCallback callback);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* AGENT_DOCK_H */
