@@ -1,6 +1,6 @@
 //! The options of a session.
 
-use schemars::JsonSchema;
+use schemars::{JsonSchema, Schema};
 use serde::{Deserialize, Serialize};
 
 use crate::command::schema_of;
@@ -43,9 +43,13 @@ pub struct SessionOptions {
 }
 
 impl SessionOptions {
+    pub fn schema() -> Schema {
+        schema_of::<Self>()
+    }
+
     pub fn from_json(text: &str) -> Result<Self> {
         let members = arguments::members(arguments::from_text(text)?)?;
-        arguments::check_names(&members, &schema_of::<Self>())?;
+        arguments::check_names(&members, &Self::schema())?;
         arguments::parse(members)
     }
 

@@ -116,7 +116,9 @@ impl AdAction {
             Scroll => json!({ "dx": self.scroll_dx, "dy": self.scroll_dy }),
             PressKey | KeyDown | KeyUp => json!({ "key": self.key.required("action.key")? }),
             Drag => json!({ "to": self.drag_to.required("action.drag_to")? }),
-            Click | SetFocus | Expand | Collapse | Toggle | Check | Uncheck | ScrollTo | Clear | Hover => json!({}),
+            Click | SetFocus | Expand | Collapse | Toggle | Check | Uncheck | ScrollTo | Clear | Hover => {
+                json!({})
+            }
         };
         args[if matches!(kind, ScrollTo) { "to" } else { "target" }] = target.to_string().into();
         let policy: AdPolicyKind = convert::variant(policy, "policy")?;

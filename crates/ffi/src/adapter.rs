@@ -49,7 +49,9 @@ pub extern "C" fn ad_adapter_create_with_session(session_id: Text) -> *mut AdAda
 #[unsafe(no_mangle)]
 pub extern "C" fn ad_adapter_create_with_options(options_json: Text) -> *mut AdAdapter {
     boundary::value(|| {
-        AdAdapter::create(SessionOptions::from_json(options_json.optional("options_json")?.unwrap_or_default())?)
+        AdAdapter::create(SessionOptions::from_json(
+            options_json.optional("options_json")?.unwrap_or_default(),
+        )?)
     })
 }
 

@@ -41,7 +41,8 @@ impl AdCaller {
         if !self.allowed_folders.is_null() || self.allowed_folder_count > 0 {
             let first = convert::required(NonNull::new(self.allowed_folders.cast_mut()), "allowed_folders")?;
             // SAFETY: the host states how many strings there are, and `Text` is a `const char *`.
-            let folders: &[Text] = unsafe { slice::from_raw_parts(first.as_ptr().cast(), self.allowed_folder_count) };
+            let folders: &[Text] =
+                unsafe { slice::from_raw_parts(first.as_ptr().cast(), self.allowed_folder_count) };
             let paths = folders.iter().map(|folder| convert::required(folder.path(), "allowed_folders[]"));
             caller.allowed_folders = Some(paths.collect::<Result<_>>()?);
         }
@@ -93,7 +94,9 @@ pub extern "C" fn ad_open(
     url: Text,
     out: Option<&mut MaybeUninit<*mut c_char>>,
 ) -> AdResult {
-    boundary::envelope("open", out, || ADAPTERS.get(adapter)?.call("open", json!({ "url": url.required("url")? })))
+    boundary::envelope("open", out, || {
+        ADAPTERS.get(adapter)?.call("open", json!({ "url": url.required("url")? }))
+    })
 }
 
 /// Makes a token for AdCaller. Free it with ad_cancel_token_free.

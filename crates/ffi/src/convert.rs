@@ -60,6 +60,7 @@ pub(crate) fn variant<T: DeserializeOwned>(number: i32, name: &str) -> Result<T>
 
 /// A NUL in page text becomes U+FFFD, since it would end the string early.
 pub(crate) fn c_string(text: impl Into<String>) -> CString {
-    CString::new(text.into())
-        .unwrap_or_else(|error| c_string(String::from_utf8_lossy(&error.into_vec()).replace('\0', "\u{FFFD}")))
+    CString::new(text.into()).unwrap_or_else(|error| {
+        c_string(String::from_utf8_lossy(&error.into_vec()).replace('\0', "\u{FFFD}"))
+    })
 }

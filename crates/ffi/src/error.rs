@@ -179,7 +179,9 @@ pub extern "C" fn ad_last_error_json() -> *const c_char {
 
 /// Whether the failed action reached the page, and whether a retry is safe. It never changes the last error.
 #[unsafe(no_mangle)]
-pub extern "C" fn ad_last_error_delivery_semantics(out: Option<&mut MaybeUninit<AdDeliverySemantics>>) -> AdResult {
+pub extern "C" fn ad_last_error_delivery_semantics(
+    out: Option<&mut MaybeUninit<AdDeliverySemantics>>,
+) -> AdResult {
     let Ok(out) = convert::cleared(out, "out") else { return AdResult::ErrInvalidArgs };
     *out = last(|last| last.semantics).unwrap_or_default();
     AdResult::Ok

@@ -31,8 +31,9 @@ static HAS_CALLBACK: AtomicBool = AtomicBool::new(false);
 
 /// While only one dispatcher exists, tracing lets whichever thread first reaches an event decide for all
 /// threads whether it is wanted. The idle second one prevents that.
-static DISPATCHERS: Lazy<[Dispatch; 2]> =
-    Lazy::new(|| [Dispatch::new(tracing_subscriber::registry().with(Collector)), Dispatch::new(NoSubscriber::new())]);
+static DISPATCHERS: Lazy<[Dispatch; 2]> = Lazy::new(|| {
+    [Dispatch::new(tracing_subscriber::registry().with(Collector)), Dispatch::new(NoSubscriber::new())]
+});
 
 thread_local! {
     static COLLECTED: RefCell<Vec<(Level, Map<String, Value>)>> = const { RefCell::new(Vec::new()) };
