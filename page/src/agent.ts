@@ -6,6 +6,7 @@ import { greetParent } from "./frames";
 import { lifecycleMethods } from "./lifecycle";
 import { addListeners } from "./listeners";
 import { locateMethods } from "./locate";
+import { seeMethods } from "./see/methods";
 
 declare global {
   var running: { document: Document; addListeners(): void } | undefined;
@@ -18,6 +19,7 @@ if (globalThis.running?.document !== document) {
     ...lifecycleMethods,
     ...locateMethods,
     ...actMethods,
+    ...seeMethods,
   });
   greetParent();
 }

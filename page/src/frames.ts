@@ -1,7 +1,9 @@
 // Matches frame elements to the agents inside them. Each agent tells its parent who it is, whatever their origins.
 
 import { frameId, notify } from "./channel";
+import { AgentError } from "./errors";
 import { listen } from "./listeners";
+import { allElements } from "./locate";
 
 const GREETING = "agent-dock frame ";
 const idsByWindow = new WeakMap<object, string>();
@@ -24,4 +26,11 @@ export function greetParent(): void {
 export function frameIdOf(element: Element): string | undefined {
   const inner = (element as HTMLIFrameElement).contentWindow;
   return inner ? idsByWindow.get(inner) : undefined;
+}
+
+/** The element of the child frame with this id. */
+export function frameElementOf(frame: string): HTMLElement {
+  const element = allElements().find((candidate) => frameIdOf(candidate) === frame);
+  if (!(element instanceof HTMLElement)) throw new AgentError("STALE_REF", "the frame has gone");
+  return element;
 }

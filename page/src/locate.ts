@@ -66,8 +66,6 @@ function bestMatches(query: Exclude<Query, Identity>): { rank: number; elements:
 function searchesFor(query: Exclude<Query, Identity>): Search[] {
   switch (query.by) {
     case "css":
-      if (!isSelector(query.css))
-        throw new AgentError("INVALID_ARGS", `\`${query.css}\` is not a CSS selector`);
       return [() => selectAll(query.css)];
     case "text":
       return textSearches(query.text);
@@ -93,12 +91,15 @@ function textSearches(text: string): Search[] {
 
 /** The whole text first, then a part of it; both ignore case and spacing. */
 function comparisons(wanted: string): ((text: string) => boolean)[] {
-  const fold = (text: string) => text.replace(/\s+/g, " ").trim().toLowerCase();
   const folded = fold(wanted);
   return [(text) => fold(text) === folded, (text) => fold(text).includes(folded)];
 }
 
-function innermost(elements: Element[]): Element[] {
+export function fold(text: string): string {
+  return text.replace(/\s+/g, " ").trim().toLowerCase();
+}
+
+export function innermost(elements: Element[]): Element[] {
   return elements.filter((element, index) => !flatContains(element, elements[index + 1] ?? null));
 }
 
@@ -120,7 +121,8 @@ export function allElements(root: Document | ShadowRoot = document, found: Eleme
   return found;
 }
 
-function selectAll(css: string): Element[] {
+export function selectAll(css: string): Element[] {
+  if (!isSelector(css)) throw new AgentError("INVALID_ARGS", `\`${css}\` is not a CSS selector`);
   const inDocument = [...document.querySelectorAll(css)];
   return inDocument.length > 0 ? inDocument : allElements().filter((element) => element.matches(css));
 }

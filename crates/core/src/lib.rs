@@ -29,6 +29,7 @@ mod options;
 pub mod refs;
 mod reply;
 mod session;
+pub mod snapshot;
 pub mod target;
 mod window;
 

@@ -10,7 +10,9 @@ use serde_json::Value;
 use crate::deadline::{Cancel, Deadline};
 use crate::refs::RefStore;
 use crate::window::Window;
-use crate::{Call, Caller, Error, ErrorCode, Reply, Result, SessionOptions, arguments, commands, engine};
+use crate::{
+    Call, Caller, Error, ErrorCode, Reply, Result, SessionOptions, arguments, commands, engine, snapshot,
+};
 
 static NAMED: Lazy<Mutex<HashMap<String, Weak<Session>>>> = Lazy::new(Mutex::default);
 
@@ -19,6 +21,7 @@ pub struct Session {
     options: SessionOptions,
     windows: Mutex<Windows>,
     pub(crate) refs: Mutex<RefStore>,
+    pub(crate) seen: Mutex<snapshot::Memory>,
     turn: ReentrantMutex<()>,
 }
 
@@ -45,6 +48,7 @@ impl Session {
                 options,
                 windows: Mutex::default(),
                 refs: Mutex::default(),
+                seen: Mutex::default(),
                 turn: ReentrantMutex::new(()),
             })
         };

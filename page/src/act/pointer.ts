@@ -1,10 +1,9 @@
 // Finds a point where the pointer really hits an element.
 
 import { flatContains } from "../dom";
-import { AgentError } from "../errors";
-import { frameIdOf } from "../frames";
+import { frameElementOf } from "../frames";
 import { describe } from "../identity";
-import { allElements, type Query, resolve } from "../locate";
+import { type Query, resolve } from "../locate";
 import { expectInput } from "./guard";
 import { type Check, enabled, preflight, stable, visible } from "./preflight";
 
@@ -28,8 +27,7 @@ export function aim({ target, presses }: { target: Query; presses: number }): Po
 
 /** Carries a point in a child frame's viewport into this one's. */
 export function aimThroughFrame({ frame, point }: { frame: string; point: Point }): Point {
-  const element = allElements().find((candidate) => frameIdOf(candidate) === frame);
-  if (!element) throw new AgentError("STALE_REF", "the frame has gone");
+  const element = frameElementOf(frame);
   const style = getComputedStyle(element);
   const inBox = new WebKitPoint(
     point.x + element.clientLeft + Number.parseFloat(style.paddingLeft),

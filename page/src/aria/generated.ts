@@ -2,6 +2,7 @@
 
 import { perPass } from "./pass";
 import { flatChildren } from "./relations";
+import { Aspect, aspectsOf, styleOf } from "./styles";
 
 export type Pseudo = "::before" | "::after";
 
@@ -16,6 +17,7 @@ export interface Generated {
 const TOKEN = /"((?:[^"\\]|\\.)*)"|([\w-]+)\(((?:"(?:[^"\\]|\\.)*"|[^")])*)\)|\//gs;
 
 export function generatedBy(element: Element, pseudo: Pseudo): Generated | undefined {
+  if (!(aspectsOf(element) & Aspect.generated)) return undefined;
   const style = getComputedStyle(element, pseudo);
   const computed = style.content;
   const content = computed === "none" || computed === "normal" ? rejectedContent(element, pseudo) : computed;
@@ -102,6 +104,7 @@ const countAll = perPass((page: Document) => {
     }
   };
   const visitPseudo = (element: Element, pseudo: Pseudo, depth: number): void => {
+    if (!(aspectsOf(element) & Aspect.generated)) return;
     const style = getComputedStyle(element, pseudo);
     const content = style.content === "none" ? rejectedContent(element, pseudo) : style.content;
     if (!content) return;
@@ -110,7 +113,7 @@ const countAll = perPass((page: Document) => {
     found[pseudo].set(element, new Map([...live].map(([name, all]) => [name, all.map((one) => one.value)])));
   };
   const visit = (element: Element, depth: number): void => {
-    const style = getComputedStyle(element);
+    const style = styleOf(element);
     if (style.display === "none") return;
     apply(style, depth);
     visitPseudo(element, "::before", depth + 1);

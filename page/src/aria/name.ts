@@ -5,6 +5,7 @@ import { inOnePass, perPass } from "./pass";
 import { accessibleChildren, labelsOf, referencedBy } from "./relations";
 import { roleOf } from "./role";
 import { valueOf } from "./state";
+import { Aspect, aspectsOf, displayOf, textTransformOf, visibilityOf } from "./styles";
 import { isBlank, squeeze, transformed, words } from "./text";
 import { isAriaHidden, isRendered } from "./visibility";
 
@@ -19,6 +20,8 @@ const LABELABLE = words("button input meter output progress select textarea");
 const WITHOUT_TEXT = words("script style template noscript iframe object video audio title desc metadata");
 /** A tree item is not named after the items below it, nor a menu item after its submenu. */
 const NESTED_ITEMS = words("group menu");
+/** Elements that, without attributes, add nothing to their content. */
+const MERE_TEXT = words("span code em strong b i");
 const CAPTION_TAGS = new Map([
   ["fieldset", "legend"],
   ["figure", "figcaption"],
@@ -143,13 +146,16 @@ function buttonLabel(input: HTMLInputElement): string {
   return input.getAttribute("value") ?? DEFAULT_BUTTON_LABELS.get(input.type) ?? "";
 }
 
-function contentText(element: Element, traversal: Traversal, style = getComputedStyle(element)): string {
+function contentText(element: Element, traversal: Traversal): string {
   if (WITHOUT_TEXT.has(element.localName) || element.localName === "textarea") return "";
-  const shown = traversal.withHidden || style.visibility === "visible";
-  const transform = style.textTransform;
+  const shown = traversal.withHidden || visibilityOf(element) === "visible";
+  const transform = textTransformOf(element);
   const folded = !traversal.withHidden && element instanceof HTMLDetailsElement && !element.open;
   let text = shown ? pseudoText(element, "::before") : "";
-  for (const child of accessibleChildren(element)) {
+  const holdsOnlyText =
+    !element.firstElementChild && !element.shadowRoot && !(aspectsOf(element) & Aspect.attributes);
+  if (holdsOnlyText && shown) text += transformed(element.textContent ?? "", transform);
+  for (const child of holdsOnlyText ? [] : accessibleChildren(element)) {
     if (folded && (child as Element).localName !== "summary") continue;
     if (child instanceof Element) text += childText(child, traversal);
     else if (shown && child instanceof Text) text += transformed(child.data, transform);
@@ -158,16 +164,19 @@ function contentText(element: Element, traversal: Traversal, style = getComputed
 }
 
 function childText(child: Element, traversal: Traversal): string {
-  if (child.localName === "br") return " ";
-  const style = getComputedStyle(child);
-  const display = style.display;
+  const tag = child.localName;
+  if (tag === "br") return " ";
+  const aspects = aspectsOf(child);
+  const display = displayOf(child, aspects);
+  if (display === "inline" && !(aspects & Aspect.attributes) && MERE_TEXT.has(tag))
+    return contentText(child, traversal);
   if (!traversal.withHidden && (display === "none" || isAriaHidden(child))) return "";
   if (NESTED_ITEMS.has(child.getAttribute("role") ?? "") && /^(tree|menu)item/.test(roleOf(traversal.root))) {
     return "";
   }
   // A descendant of an invisible element can make itself visible again.
-  const invisible = !traversal.withHidden && style.visibility !== "visible";
-  const text = invisible ? contentText(child, traversal, style) : textAlternative(child, traversal);
+  const invisible = !traversal.withHidden && visibilityOf(child) !== "visible";
+  const text = invisible ? contentText(child, traversal) : textAlternative(child, traversal);
   const runsOn = (display === "inline" || display === "contents") && !child.matches("img, svg, [aria-label]");
   return runsOn ? text : ` ${text} `;
 }

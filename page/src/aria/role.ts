@@ -153,13 +153,14 @@ function implicitRole(element: Element): string {
     case "th":
       return tablePartRole(element);
   }
-  if (element.hasAttribute("contenteditable") && isEditingHost(element)) return "textbox";
+  if ((tag === "body" || element.hasAttribute("contenteditable")) && isEditingHost(element)) return "textbox";
   return TAG_ROLES.get(tag) ?? "generic";
 }
 
 /** Whether the element is the outermost of an editable region. */
 export function isEditingHost(element: Element): boolean {
-  return (element as HTMLElement).isContentEditable === true && !element.parentElement?.isContentEditable;
+  if (!(element as HTMLElement).isContentEditable || element === document.documentElement) return false;
+  return element === document.body || !element.parentElement?.isContentEditable;
 }
 
 function isSectioning(element: Element): boolean {

@@ -24,7 +24,8 @@ const SECRET_WORDS = new RegExp(
     "api ?key|secret",
   ].join("|")})(?![a-z])`,
 );
-const CARD_NUMBER = /(?<![\w.-])[2-6]\d{3}(?:[ -]?\d){9,15}(?![\w-]|\.\d)/g;
+const CARD_NUMBER =
+  /(?<![\w.-]|\d )(?:(?:4\d|5[1-5]|2[2-7]|35|6[0245])\d\d(?:[ -]?\d){12}|3[47]\d\d(?:[ -]?\d){11})(?![\w-]|\.\d)/g;
 
 /** Fields that have held a secret: a "show password" button does not make it less of one. */
 const knownSecrets = new WeakSet<Element>();

@@ -4,6 +4,7 @@ pub mod act;
 pub mod eval;
 pub mod navigate;
 pub mod picture;
+pub mod see;
 
 use once_cell::sync::Lazy;
 
@@ -11,7 +12,8 @@ use crate::command::CommandSpec;
 use crate::{Result, arguments};
 
 static TABLE: Lazy<Vec<CommandSpec>> = Lazy::new(|| {
-    let families = [navigate::commands(), act::commands(), eval::commands(), picture::commands()];
+    let families =
+        [navigate::commands(), see::commands(), act::commands(), eval::commands(), picture::commands()];
     families.into_iter().flatten().collect()
 });
 

@@ -1,0 +1,87 @@
+//! The lines that changed between two trees.
+
+use std::collections::HashSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::time::{Duration, Instant};
+
+use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
+
+use super::text::{self, Line, Style};
+use super::tree::Tree;
+
+/// Past this, the diff is still right but no longer the shortest.
+const SEARCH_TIME: Duration = Duration::from_millis(200);
+
+/// Lines of `new` marked `+` (added) or `~` (an element that changed), and lines of `old` marked `-`.
+pub fn changed_lines(old: &Tree, new: &Tree, style: Style) -> Vec<Line> {
+    let style = Style { scattered: true, ..style };
+    let (before, after) = (text::lines(old, style), text::lines(new, style));
+    let keys = |tree, lines: &[Line]| lines.iter().map(|line| key(tree, line)).collect::<Vec<_>>();
+    let (old_keys, new_keys) = (keys(old, &before), keys(new, &after));
+    let steps = capture_diff_slices_deadline(
+        Algorithm::Myers,
+        &old_keys,
+        &new_keys,
+        Some(Instant::now() + SEARCH_TIME),
+    );
+
+    let elements = |tree, lines: &[Line]| -> HashSet<_> {
+        lines.iter().filter_map(|line| first_element(tree, line)).collect()
+    };
+    let (old_elements, new_elements) = (elements(old, &before), elements(new, &after));
+    let mut changes = Vec::new();
+    for (tag, removed, added) in steps.iter().map(|step| step.as_tag_tuple()) {
+        if tag == DiffTag::Equal {
+            let pairs = before[removed].iter().zip(&after[added]);
+            let focused = pairs.filter(|(was, is)| has_focus(new, is) && was.text != is.text);
+            changes.extend(focused.map(|(_, line)| marked("~ ", line)));
+            continue;
+        }
+        let is_gone =
+            |line: &&Line| first_element(old, line).is_none_or(|element| !new_elements.contains(&element));
+        changes.extend(before[removed].iter().filter(is_gone).map(|line| removal(old, line)));
+        changes.extend(after[added].iter().map(|line| {
+            let was_there = first_element(new, line).is_some_and(|element| old_elements.contains(&element));
+            marked(if was_there { "~ " } else { "+ " }, line)
+        }));
+    }
+    changes
+}
+
+/// A document and an element in it.
+fn element(tree: &Tree, index: usize) -> Option<(&str, u32)> {
+    let node = &tree.nodes[index];
+    Some((&tree.frames[node.document].id, node.identity.as_ref()?.id))
+}
+
+fn first_element<'a>(tree: &'a Tree, line: &Line) -> Option<(&'a str, u32)> {
+    element(tree, line.refs.first()?.1)
+}
+
+fn has_focus(tree: &Tree, line: &Line) -> bool {
+    tree.nodes[line.nodes.clone()].iter().any(|node| node.is("focused"))
+}
+
+/// Losing the focus is no news: the line that gains it says so.
+fn key(tree: &Tree, line: &Line) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    if has_focus(tree, line) {
+        line.text.replace(" focused", "").hash(&mut hasher)
+    } else {
+        line.text.hash(&mut hasher)
+    }
+    line.refs.iter().for_each(|&(_, index)| element(tree, index).hash(&mut hasher));
+    hasher.finish()
+}
+
+fn marked(mark: &str, line: &Line) -> Line {
+    let refs = line.refs.iter().map(|&(offset, node)| (offset + mark.len(), node)).collect();
+    Line { indent: 0, text: format!("{mark}{}", line.text), refs, nodes: line.nodes.clone() }
+}
+
+/// A line of the old tree as plain text, with the refs that it was shown with.
+fn removal(old: &Tree, line: &Line) -> Line {
+    let mut text = String::new();
+    marked("- ", line).write(&mut text, |index| old.number_given(index));
+    Line { text: text.split_off(1), ..Line::default() }
+}

@@ -1,0 +1,274 @@
+// Reading computed styles is most of the cost of a walk, and few elements have any that matter to it. An index
+// of the style sheets tells which aspects a rule *could* set on an element; the others need no reading. Like the
+// engine's own rule hash it looks at a selector's last compound only, so it errs on the side of "could".
+
+import { perPass } from "./pass";
+import { words } from "./text";
+
+/** Groups of CSS properties, as bits. */
+export const Aspect = {
+  display: 1,
+  visibility: 2,
+  fade: 4,
+  place: 8,
+  clip: 16,
+  overflow: 32,
+  cursor: 64,
+  ink: 128,
+  background: 256,
+  flow: 512,
+  generated: 1024,
+  /** In place of `ink`, for a colour that is sure to show on a pale background, or a size that is not small. */
+  darkInk: 2048,
+  /** Not a style: the element has attributes other than `class`. */
+  attributes: 4096,
+} as const;
+const EVERY = 8191;
+/** A dark ink has a channel below this. */
+export const PALE = 190;
+
+function isDarkInk(property: string, value: string): boolean {
+  if (property === "font-size")
+    return /^(([89]|[1-9]\d+)(\.\d+)?(px|pt)|(0?\.[89]|[1-9])[\d.]*r?em|([89]\d|\d{3})[\d.]*%)$/.test(value);
+  const channels = property === "color" ? /^rgb\((\d+), (\d+), (\d+)\)$/.exec(value) : null;
+  return channels?.slice(1).some((channel) => Number(channel) < PALE) ?? false;
+}
+
+const PROPERTIES: [RegExp, number][] = [
+  [/^all$/, EVERY],
+  [/^position$/, Aspect.display | Aspect.place],
+  [/^(display|float|content-visibility)$/, Aspect.display],
+  [/^visibility$/, Aspect.visibility],
+  [/^(opacity|filter)$/, Aspect.fade],
+  [/^(transform|translate|scale|rotate|zoom|text-indent)$/, Aspect.place],
+  [/^clip(-path)?$/, Aspect.clip],
+  [/^(overflow(-[xy]|-block|-inline)?|contain)$/, Aspect.overflow],
+  [/^cursor$/, Aspect.cursor],
+  [/^(color|font|font-size|-webkit-text-fill-color|-webkit-text-security)$/, Aspect.ink],
+  [/^background/, Aspect.background],
+  [/^(white-space|text-transform)/, Aspect.flow],
+];
+
+const INLINE_TAGS = words(
+  "span a b i u s em strong code abbr cite dfn kbd samp var time label del ins bdi img",
+);
+const BLOCK_TAGS = words(`
+  div p ul ol li dl dt dd h1 h2 h3 h4 h5 h6 section article aside nav main header footer blockquote figure form
+  tr td th thead tbody`);
+/** What the engine's own sheet may set on any other HTML element. */
+const BUILT_IN = Aspect.display | Aspect.ink | Aspect.background | Aspect.flow;
+const SPECIAL_TAGS = words("html dialog marquee slot");
+const STYLING_ATTRIBUTES = words("hidden popover bgcolor background align");
+
+const aspectOfProperty = new Map<string, number>();
+
+function aspectsDeclared(style: CSSStyleDeclaration): number {
+  let aspects = 0;
+  for (let at = style.length - 1; at >= 0; at--) {
+    const property = style.item(at);
+    let aspect = aspectOfProperty.get(property);
+    if (aspect === undefined) {
+      aspect = PROPERTIES.find(([pattern]) => pattern.test(property))?.[1] ?? 0;
+      aspectOfProperty.set(property, aspect);
+    }
+    aspects |=
+      aspect === Aspect.ink && isDarkInk(property, style.getPropertyValue(property))
+        ? Aspect.darkInk
+        : aspect;
+    // Only a negative or a huge margin takes an element out of sight. One set through `var()` reads as empty.
+    if (property.startsWith("margin") && /^$|-|\d{4}/.test(style.getPropertyValue(property))) {
+      aspects |= Aspect.place;
+    }
+  }
+  return aspects;
+}
+
+/** For each selector in a list, something that an element must have to match: `#id`, `.class`, `tag`, `[name` or `*`. */
+function keysOf(selectors: string): string[] {
+  let plain = selectors
+    .replace(/\\(?:[\da-f]{1,6} ?|.)|"(?:[^"\\]|\\.)*"/gi, (found) => (found[0] === '"' ? "" : "\0"))
+    .replace(/(\[[\w-]*)[^\]]*\]/g, "$1]")
+    .toLowerCase();
+  for (let before = ""; before !== plain; ) {
+    before = plain;
+    plain = plain.replace(/\([^()]*\)/g, "");
+  }
+  return plain.split(",").map((selector) => {
+    const last = selector.slice(selector.search(/[^ >+~]*$/));
+    const key =
+      /[#.][^#.:[&]+/.exec(last) ?? /^[a-z][\w-]*(?![^:[])/.exec(last) ?? /\[[\w-]+(?=\])/.exec(last);
+    if (!key) return last.startsWith(":root") ? "html" : "*";
+    return key[0].includes("\0") ? `${key[0][0]}\0` : key[0];
+  });
+}
+
+/** The key under which `keysOf` files a class or id. Those that a selector has to escape share one. */
+function keyOfName(sigil: string, name: string): string {
+  return sigil + (/^-?\d|^-$|[^\w\u0080-\uffff-]/.test(name) ? "\0" : name.toLowerCase());
+}
+
+const MOST_SEARCHES = 60;
+const COMMON_KEYS = words("* span div a p li td tr code");
+const isCommon = perPass(
+  (key: string) => COMMON_KEYS.has(key) && document.getElementsByTagName(key).item(1000) !== null,
+);
+
+class StyleIndex {
+  private readonly byKey = new Map<string, number>();
+  private readonly byClassList = new Map<string, number>();
+  private readonly matched = new Map<Element, number>();
+  private readonly byElement = new Map<Element, number>();
+  private searches = 0;
+
+  /** Past this many rules, asking each element is cheaper than reading on. */
+  constructor(private rulesLeft: number) {}
+
+  /** False when the sheets cannot all be read. */
+  read(): boolean {
+    try {
+      const sheets = [...document.styleSheets, ...document.adoptedStyleSheets];
+      if (!sheets.every((sheet) => this.addRules(sheet.cssRules))) return false;
+    } catch {
+      return false; // A sheet from another origin.
+    }
+    for (const { effect } of document.getAnimations()) {
+      if (effect instanceof KeyframeEffect && effect.target) this.addTo(effect.target, EVERY);
+    }
+    return true;
+  }
+
+  private addRules(rules: CSSRuleList, isTopLevel = true): boolean {
+    this.rulesLeft -= rules.length;
+    if (this.rulesLeft < 0) return false;
+    for (const rule of rules) {
+      if (rule instanceof CSSKeyframesRule || rule instanceof CSSFontFaceRule) continue;
+      const { style, selectorText = "*", cssRules } = rule as Partial<CSSStyleRule>;
+      if (style) this.addRule(selectorText, style, isTopLevel);
+      const nested = rule instanceof CSSImportRule ? rule.styleSheet?.cssRules : cssRules;
+      // Inside a style rule or a scope, selectors are relative.
+      const staysTopLevel = isTopLevel && !style && !(rule instanceof CSSScopeRule);
+      if (nested?.length && !this.addRules(nested, staysTopLevel)) return false;
+    }
+    return true;
+  }
+
+  private addRule(selectors: string, style: CSSStyleDeclaration, isTopLevel: boolean): void {
+    let aspects = aspectsDeclared(style);
+    // Any of these counts: the engine may have rejected the `content` that came with a counter.
+    if (style.content || style.counterSet || style.counterIncrement) aspects |= Aspect.generated;
+    if (aspects === 0) return;
+    const keys = keysOf(selectors);
+    if (
+      isTopLevel &&
+      aspects !== Aspect.darkInk &&
+      keys.some(isCommon) &&
+      this.addMatches(selectors, aspects)
+    )
+      return;
+    for (const key of keys) this.byKey.set(key, this.under(key) | aspects);
+  }
+
+  /** Files the aspects under the very elements that match, where a key such as `span` would be too coarse. */
+  private addMatches(selectors: string, aspects: number): boolean {
+    const origins = selectors.replace(/(^|[ >+~])(?=::)/g, "$1*").replace(/::(before|after)\b/g, "");
+    if (origins.includes("::") || ++this.searches > MOST_SEARCHES) return false;
+    for (const element of document.querySelectorAll(origins)) this.addTo(element, aspects);
+    return true;
+  }
+
+  private addTo(element: Element, aspects: number): void {
+    this.matched.set(element, (this.matched.get(element) ?? 0) | aspects);
+  }
+
+  private under(key: string): number {
+    return this.byKey.get(key) ?? 0;
+  }
+
+  private ofClasses(list: string): number {
+    let aspects = this.byClassList.get(list);
+    if (aspects === undefined) {
+      aspects = list.split(/[\t\n\f\r ]+/).reduce((all, name) => all | this.under(keyOfName(".", name)), 0);
+      this.byClassList.set(list, aspects);
+    }
+    return aspects;
+  }
+
+  aspectsOf(element: Element): number {
+    let aspects = this.byElement.get(element);
+    if (aspects === undefined) {
+      aspects = this.lookUp(element) | (this.matched.get(element) ?? 0);
+      this.byElement.set(element, aspects);
+    }
+    return aspects;
+  }
+
+  private lookUp(element: Element): number {
+    const tag = element.localName;
+    const isPlain = INLINE_TAGS.has(tag) || BLOCK_TAGS.has(tag);
+    if (!(element instanceof HTMLElement) || (!isPlain && (SPECIAL_TAGS.has(tag) || tag.includes("-")))) {
+      return EVERY;
+    }
+    // A shadow tree has sheets of its own, which also reach its host and the host's children.
+    if (element.shadowRoot || element.parentElement?.shadowRoot || element.getRootNode() !== document)
+      return EVERY;
+    let aspects = (isPlain ? 0 : BUILT_IN) | this.under("*") | this.under(tag);
+    if (!element.hasAttributes()) return aspects;
+    for (const name of element.getAttributeNames()) {
+      if (name === "class") aspects |= this.ofClasses(element.className) | this.under("[class");
+      else if (STYLING_ATTRIBUTES.has(name)) return EVERY;
+      else {
+        aspects |= Aspect.attributes | this.under(`[${name}`);
+        if (name === "id") aspects |= this.under(keyOfName("#", element.getAttribute("id") ?? ""));
+        else if (name === "style") aspects |= aspectsDeclared(element.style);
+        else if (name === "href") aspects |= Aspect.darkInk;
+      }
+    }
+    return aspects;
+  }
+}
+
+let index: StyleIndex | undefined;
+
+/** Runs `read`, which is about to look at many elements, with the index in place where it pays. */
+export function withStyleIndex<T>(read: () => T): T {
+  const built = new StyleIndex(document.getElementsByTagName("*").length);
+  index = built.read() ? built : undefined;
+  try {
+    return read();
+  } finally {
+    index = undefined;
+  }
+}
+
+/** The aspects that may be set on this very element. The others are inherited, or have their usual value. */
+export function aspectsOf(element: Element): number {
+  return index ? index.aspectsOf(element) : EVERY;
+}
+
+export const styleOf = perPass((element: Element) => getComputedStyle(element));
+
+/** The computed `display`, or just "block" for a plain element of any block-level kind. */
+export function displayOf(element: Element, aspects = aspectsOf(element)): string {
+  if (aspects & Aspect.display) return styleOf(element).display;
+  if (!INLINE_TAGS.has(element.localName)) return "block";
+  // The children of a flex or grid container are blocks.
+  const parent = element.parentElement;
+  return parent && laysOutChildren(parent) ? styleOf(element).display : "inline";
+}
+
+const laysOutChildren = perPass(
+  (element: Element) =>
+    (aspectsOf(element) & Aspect.display) !== 0 && /flex|grid|box|contents/.test(styleOf(element).display),
+);
+
+function inherited(aspect: number, property: "visibility" | "textTransform"): (element: Element) => string {
+  const read = perPass((element: Element): string =>
+    aspectsOf(element) & aspect || !element.parentElement
+      ? styleOf(element)[property]
+      : read(element.parentElement),
+  );
+  return read;
+}
+
+export const visibilityOf = inherited(Aspect.visibility, "visibility");
+export const textTransformOf = inherited(Aspect.flow, "textTransform");

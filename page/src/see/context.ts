@@ -1,0 +1,76 @@
+// What an element hands down to its content during a walk.
+
+import { Aspect, aspectsOf, displayOf, styleOf } from "../aria/styles";
+import { flatParent } from "../dom";
+import type { Grid } from "./grid";
+import { Ink } from "./ink";
+import type { Manner } from "./lines";
+import type { Modal } from "./modal";
+import { type Sight, sightInside, sightOfPage } from "./sight";
+
+export interface Context extends Manner {
+  readonly sight: Sight;
+  readonly ink: Ink;
+  readonly transform: string;
+  /** The pointer cursor here is an ancestor's, which already has a ref. */
+  readonly claimed: boolean;
+  /** The parent has left its pointer cursor to its items. */
+  readonly delegated: boolean;
+  /** The modal that this is behind. */
+  readonly behind: Modal | undefined;
+  /** The name, in lower case, of the control whose label this is. */
+  readonly labelled: string | undefined;
+  readonly grid: Grid | undefined;
+}
+
+/** `background` is the colour behind the document, if it is known. */
+export function contextOfPage(background: string | undefined, modal: Modal | undefined): Context {
+  return {
+    sight: sightOfPage(),
+    ink: Ink.ofPage(background),
+    transform: "none",
+    claimed: false,
+    delegated: false,
+    behind: modal,
+    labelled: undefined,
+    grid: undefined,
+    preserved: false,
+    verbatim: false,
+    marks: 0,
+    notice: false,
+    inert: modal !== undefined,
+  };
+}
+
+/** The context that an element's ancestors give it. */
+export function contextAround(element: Element, page: Context): Context {
+  const ancestors: Element[] = [];
+  for (let above = flatParent(element); above; above = flatParent(above)) ancestors.push(above);
+  return ancestors.reduceRight(
+    (outer, above) => contextInside(above, aspectsOf(above), displayOf(above), outer),
+    page,
+  );
+}
+
+/** The context as the element's style and inertness change it. */
+export function contextInside(element: Element, aspects: number, display: string, outer: Context): Context {
+  if (aspects === 0) return outer;
+  const sight = sightInside(element, aspects, display, outer.sight);
+  const ink = outer.ink.inside(element, aspects);
+  let { preserved, transform, behind, inert } = outer;
+  if (aspects & Aspect.flow) {
+    const style = styleOf(element);
+    preserved = /^(pre|break)/.test(style.whiteSpace);
+    transform = style.textTransform;
+  }
+  if (aspects & Aspect.place && behind?.isInFront(element)) [behind, inert] = [undefined, false];
+  if (aspects & Aspect.attributes && element.hasAttribute("inert")) inert = true;
+  const same =
+    sight === outer.sight &&
+    ink === outer.ink &&
+    preserved === outer.preserved &&
+    transform === outer.transform &&
+    behind === outer.behind &&
+    inert === outer.inert;
+  return same ? outer : { ...outer, sight, ink, preserved, transform, behind, inert };
+}

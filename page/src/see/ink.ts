@@ -1,0 +1,154 @@
+// Whether text stands out from what is behind it.
+
+import { generatedBy } from "../aria/generated";
+import { perPass } from "../aria/pass";
+import { Aspect, PALE, styleOf } from "../aria/styles";
+import { flatClosest, flatParent } from "../dom";
+
+type Rgba = readonly [red: number, green: number, blue: number, alpha: number];
+
+const SMALLEST_LEGIBLE_PX = 4;
+/** Colours whose channels all differ by less than this look the same. */
+const NOTICEABLE = 14;
+const PAINTED = "img, picture, video, canvas, svg, iframe";
+
+let converter: OffscreenCanvasRenderingContext2D | null | undefined;
+
+const parse = perPass((color: string): Rgba => {
+  const [red = 0, green = 0, blue = 0, alpha = 1] = color.match(/[\d.]+/g)?.map(Number) ?? [];
+  if (color.startsWith("rgb")) return [red, green, blue, alpha];
+  // Other colour spaces keep their notation when computed; painting converts them.
+  converter ??= new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
+  if (!converter) return [0, 0, 0, 1];
+  converter.globalCompositeOperation = "copy";
+  converter.fillStyle = color;
+  converter.fillRect(0, 0, 1, 1);
+  const [r = 0, g = 0, b = 0, a = 0] = converter.getImageData(0, 0, 1, 1).data;
+  return [r, g, b, a / 255];
+});
+
+export function alphaOf(color: string): number {
+  return parse(color)[3];
+}
+
+function over(top: Rgba, bottom: Rgba): Rgba {
+  const mix = (channel: 0 | 1 | 2) => top[channel] * top[3] + bottom[channel] * (1 - top[3]);
+  return [mix(0), mix(1), mix(2), 1];
+}
+
+export function isRed(source: Element | Text): boolean {
+  const element = source instanceof Element ? source : flatParent(source);
+  const [red = 0, green = 0, blue = 0] = element ? parse(styleOf(element).color) : [];
+  return red > 150 && green < red * 0.45 && blue < red * 0.5;
+}
+
+/** The colour and size of text, and the colour behind it, from some element down. */
+export class Ink {
+  private legible: boolean | undefined;
+
+  private constructor(
+    private readonly element: Element,
+    /** Undefined for a picture, or if it is not known. */
+    private readonly background: Rgba | undefined,
+    private readonly pseudoStyle?: CSSStyleDeclaration,
+  ) {}
+
+  static ofPage(background: string | undefined): Ink {
+    const root = document.documentElement;
+    return new Ink(
+      root,
+      background && !styleOf(root).colorScheme.includes("dark") ? parse(background) : undefined,
+    );
+  }
+
+  get backgroundColor(): string | undefined {
+    return this.background && `rgb(${this.background.slice(0, 3).map(Math.round).join(", ")})`;
+  }
+
+  inside(element: Element, aspects: number): Ink {
+    if (aspects & Aspect.background) return new Ink(element, this.behind(styleOf(element)));
+    if (aspects & Aspect.ink) return new Ink(element, this.background);
+    if (!(aspects & Aspect.darkInk)) return this;
+    const [red = 0, green = 0, blue = 0] = this.background ?? [];
+    const staysLegible = Math.min(red, green, blue) >= PALE + NOTICEABLE && this.isLegible();
+    return staysLegible ? this : new Ink(element, this.background);
+  }
+
+  ofPseudo(element: Element, style: CSSStyleDeclaration): Ink {
+    return new Ink(element, this.behind(style), style);
+  }
+
+  private behind(style: CSSStyleDeclaration): Rgba | undefined {
+    if (style.backgroundImage !== "none") return undefined;
+    const own = parse(style.backgroundColor);
+    if (own[3] === 0) return this.background;
+    return own[3] === 1 ? own : this.background && over(own, this.background);
+  }
+
+  isLegible(): boolean {
+    this.legible ??= this.judge(this.pseudoStyle ?? styleOf(this.element));
+    return this.legible;
+  }
+
+  private judge(style: CSSStyleDeclaration): boolean {
+    const { element, background } = this;
+    const size = Number.parseFloat(style.fontSize);
+    if (element instanceof SVGElement) {
+      const filled =
+        style.fill !== "none" && style.fill !== "rgba(0, 0, 0, 0)" && Number(style.fillOpacity) > 0.05;
+      return size > 0 && (filled || style.stroke !== "none");
+    }
+    if (size < SMALLEST_LEGIBLE_PX) return false;
+    const color = parse(style.webkitTextFillColor);
+    const transparent = color[3] <= 0.05;
+    if (!transparent) {
+      const blends =
+        background &&
+        over(color, background).every(
+          (channel, at) => Math.abs(channel - (background[at] ?? 0)) < NOTICEABLE,
+        );
+      if (!blends || hasBackdrop(element)) return true;
+    }
+    const outlined = style.textShadow !== "none" || style.webkitTextStrokeWidth !== "0px";
+    const showsBackground = (above: Element) => styleOf(above).backgroundClip.includes("text");
+    return outlined || (transparent && flatClosest(element, showsBackground) !== null);
+  }
+}
+
+/** Whether something other than an ancestor's background may lie behind the element, as a hero's photo does. */
+function hasBackdrop(element: Element): boolean {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  const isBehind = (other: Element, levels: number): boolean => {
+    const box = other.getBoundingClientRect();
+    const [middleX, middleY] = [x + width / 2, y + height / 2];
+    const overlaps = box.left <= middleX && middleX < box.right && box.top <= middleY && middleY < box.bottom;
+    if (overlaps && (other.matches(PAINTED) || hasPaint(styleOf(other)))) return true;
+    if (levels === 0 || (!overlaps && box.height > 0)) return false;
+    return nearby(other.firstElementChild, "nextElementSibling").some((child) => isBehind(child, levels - 1));
+  };
+  for (let inner: Element | null = element; inner; inner = flatParent(inner)) {
+    for (const pseudo of ["::before", "::after"] as const) {
+      const style = generatedBy(inner, pseudo)?.style;
+      if (style && style.position !== "static" && hasPaint(style)) return true;
+    }
+    const style = styleOf(inner);
+    if (style.mixBlendMode !== "normal" || style.boxShadow.includes("inset")) return true;
+    if (alphaOf(style.backgroundColor) === 1) return false;
+    const siblings = [
+      ...nearby(inner.previousElementSibling, "previousElementSibling"),
+      ...nearby(inner.nextElementSibling, "nextElementSibling"),
+    ];
+    if (siblings.some((sibling) => isBehind(sibling, 4))) return true;
+  }
+  return false;
+}
+
+function hasPaint(style: CSSStyleDeclaration): boolean {
+  return style.backgroundImage !== "none" || alphaOf(style.backgroundColor) > 0.2;
+}
+
+function nearby(first: Element | null, step: "nextElementSibling" | "previousElementSibling"): Element[] {
+  const found: Element[] = [];
+  for (let next = first; next && found.length < 8; next = next[step]) found.push(next);
+  return found;
+}

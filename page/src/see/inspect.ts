@@ -1,0 +1,169 @@
+// Looking at single elements: `get` and `find`.
+
+import { descriptionOf, nameOf } from "../aria/name";
+import { roleOf } from "../aria/role";
+import { isSecret, MASK, maskCardNumbers, statesOf, valueOf } from "../aria/state";
+import { aspectsOf, displayOf } from "../aria/styles";
+import { squeeze } from "../aria/text";
+import { isRendered } from "../aria/visibility";
+import { flatClosest, flatContains } from "../dom";
+import { type Identity, identityOf } from "../identity";
+import { allElements, fold, innermost, selectAll } from "../locate";
+import { type Context, contextAround, contextInside, contextOfPage } from "./context";
+import { CONTROLS } from "./kinds";
+import { cleaned } from "./lines";
+import type { Bounds, SeenNode } from "./node";
+import { boundsOf, boxOf } from "./sight";
+import { joined, shortened } from "./tidy";
+import { tellTwinsApart } from "./twins";
+import { verdictOnElement, Walk } from "./walk";
+
+const LONGEST_MATCH_TEXT = 200;
+
+/** Core's `Summary`. */
+interface Summary {
+  role: string;
+  name: string;
+  value: string | undefined;
+  text: string;
+  states: string[];
+}
+
+function walk(root: Element, page: Context, reading: boolean): SeenNode[] {
+  return new Walk(page, { reading, omitBehind: false, deadline: Infinity }).run(root);
+}
+
+function plainPage(): Context {
+  return contextOfPage(window === top ? "rgb(255, 255, 255)" : undefined, undefined);
+}
+
+/** The text that a person sees in the element. */
+function seenText(element: Element, page: Context): string {
+  const isShown = ({ role, states }: SeenNode) =>
+    (role === "text" || role === "code") && !states?.includes("hidden");
+  const nodes = walk(element, page, true);
+  // An element's node takes the break or space before its first text.
+  nodes.forEach((node, at) => {
+    const before = nodes[at - 1];
+    if (before && !isShown(before) && node.join === "") node.join = before.join;
+  });
+  return joined(nodes.filter(isShown), "\n").trim();
+}
+
+function summarize(element: Element, page: Context): Summary {
+  const around = contextAround(element, page);
+  const inside = contextInside(element, aspectsOf(element), displayOf(element), around);
+  const seen = seenText(element, page);
+  const source = element.matches("script, style, textarea, select") ? "" : (element.textContent ?? "");
+  const hidden =
+    !isRendered(element) ||
+    verdictOnElement(element, around, inside) !== "seen" ||
+    (seen === "" && squeeze(source) !== "" && !inside.ink.isLegible());
+  const states = statesOf(element);
+  if (hidden) states.push("hidden");
+  if (inside.inert) states.push("inert");
+  const text = hidden && seen === "" ? cleaned(squeeze(source)) : seen;
+  return {
+    role: roleOf(element),
+    name: maskCardNumbers(nameOf(element)),
+    value: valueOf(element),
+    text,
+    states,
+  };
+}
+
+export function inspect(
+  element: Element,
+): Summary & { description: string; attributes: object; bounds: Bounds } {
+  const secret = isSecret(element);
+  const typed = secret ? (element as HTMLInputElement).value : "";
+  // Frameworks copy what is typed into attributes.
+  const shown = ({ name, value }: Attr) =>
+    secret && value && (name === "value" || (name !== "type" && value === typed))
+      ? MASK
+      : maskCardNumbers(value);
+  return {
+    ...summarize(element, plainPage()),
+    description: maskCardNumbers(descriptionOf(element)),
+    attributes: Object.fromEntries(
+      [...element.attributes].map((attribute) => [attribute.name, shown(attribute)]),
+    ),
+    bounds: boundsOf(boxOf(element)),
+  };
+}
+
+export interface Filters {
+  role: string | null;
+  name: string | null;
+  text: string | null;
+  css: string | null;
+  limit: number;
+}
+
+interface Match extends Summary {
+  identity: Identity;
+  context: string | undefined;
+}
+
+/** The rendered elements that pass every filter. */
+export function find({ role, name, text, css, limit }: Filters): { matches: Match[]; count: number } {
+  const page = plainPage();
+  let found = css === null ? allElements() : selectAll(css);
+  if (role !== null) found = found.filter((element) => roleOf(element) === role);
+  found = found.filter(isRendered);
+  if (name !== null) {
+    const part = fold(name);
+    found = found.filter((element) => fold(nameOf(element)).includes(part));
+  }
+  if (text !== null)
+    found = withText(found, fold(text), role === null && css === null && name === null, page);
+
+  const matches = found.slice(0, limit).map((element): Match => {
+    const summary = summarize(element, page);
+    const shown = summary.text === summary.name || summary.states.includes("hidden") ? "" : summary.text;
+    return {
+      ...summary,
+      text: shortened(shown, LONGEST_MATCH_TEXT),
+      identity: identityOf(element),
+      context: undefined,
+    };
+  });
+  if (new Set(matches.map((match) => `${match.role} ${match.name} ${match.text}`)).size < matches.length) {
+    const nodes = walk(document.documentElement, page, false);
+    tellTwinsApart(nodes);
+    const contexts = new Map(nodes.filter((node) => node.control).map((node) => [node.source, node.context]));
+    matches.forEach((match, at) => {
+      match.context = contexts.get(found[at]);
+    });
+  }
+  return { matches, count: found.length };
+}
+
+/** With no other filter, text means the smallest element that shows it, or the control that this is part of. */
+function withText(elements: Element[], part: string, alone: boolean, page: Context): Element[] {
+  const isControl = (element: Element) => CONTROLS.has(roleOf(element));
+  const isNamed = (element: Element) => isControl(element) && fold(nameOf(element)).includes(part);
+  // The source is quick to search, though it lacks the spaces between blocks.
+  const letters = part.replaceAll(" ", "");
+  const mayShow = (element: Element) =>
+    fold((element.shadowRoot?.textContent ?? "") + element.textContent)
+      .replaceAll(" ", "")
+      .includes(letters);
+  const shows = (element: Element) => isNamed(element) || fold(seenText(element, page)).includes(part);
+  const candidates = elements.filter((element) => mayShow(element) || isNamed(element));
+  if (!alone) return candidates.filter(shows);
+  const owners = innermost(candidates)
+    .filter(shows)
+    .map((element) => flatClosest(element, isControl) ?? element);
+  const labelsOwner = (element: Element) => {
+    const control = element.closest("label")?.control;
+    return (
+      control &&
+      control !== element &&
+      isRendered(control) &&
+      !flatContains(control, element) &&
+      isNamed(control)
+    );
+  };
+  return [...new Set(owners)].filter((element) => isControl(element) || !labelsOwner(element));
+}

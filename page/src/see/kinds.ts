@@ -1,0 +1,228 @@
+// Which elements earn a node, and what kind.
+
+import { generatedBy } from "../aria/generated";
+import { nameOf } from "../aria/name";
+import { perPass } from "../aria/pass";
+import { referencedBy } from "../aria/relations";
+import { isEditingHost, roleOf } from "../aria/role";
+import { Aspect, styleOf } from "../aria/styles";
+import { isBlank, words } from "../aria/text";
+import { isRendered } from "../aria/visibility";
+import type { Context } from "./context";
+import { boxOf } from "./sight";
+
+export const CONTROLS = words(`
+  button checkbox combobox link listbox menuitem menuitemcheckbox menuitemradio option radio scrollbar searchbox
+  slider spinbutton switch tab textbox treeitem`);
+
+/** Parts of a page that can be the `root` of a snapshot or the subject of a screenshot. They can have refs. */
+const PARTS = words(`
+  alert alertdialog application article banner complementary contentinfo dialog feed figure form grid heading
+  iframe img log main menu menubar navigation radiogroup region search table tablist tabpanel toolbar tree
+  treegrid`);
+
+/** Roles that say something about their content even with no name. */
+const STRUCTURES = words(`
+  blockquote cell columnheader definition deletion gridcell list listitem marquee meter note progressbar row rowheader
+  status timer tooltip`);
+
+/** What is drawn by other means than the DOM, by tag. */
+const OPAQUE = words("canvas video audio embed object");
+
+const SHADOW_HOSTS = words("article aside blockquote div footer header main nav p section span");
+const COLLECTIONS = words("html body ul ol table tbody thead");
+
+const SMALLEST_PICTURE_PX = 48;
+const SMALLEST_FRAME_PX = 4;
+
+export interface Kind {
+  role: string;
+  earnsNode: boolean;
+  /** A person can operate it. */
+  control: boolean;
+  referable: boolean;
+  /** Any of "clickable", "scrollable", "popover" and "unreadable". */
+  states: string[];
+  /** For a label, its control, if that is drawn. */
+  labels: Element | undefined;
+  /** For a label, its control, if the label is all that there is to click. */
+  standsFor: Element | undefined;
+  /** As in `Context`, for the element's content. */
+  claimed: boolean;
+  delegated: boolean;
+}
+
+export function kindOf(
+  element: Element,
+  aspects: number,
+  context: Context,
+  focused: Element | null,
+  reading: boolean,
+): Kind {
+  const tag = element.localName;
+  const hasAttributes = (aspects & Aspect.attributes) !== 0;
+  let role = roleOf(element);
+  const isWidget = CONTROLS.has(role) || (hasAttributes && role !== "generic" && isEditingHost(element));
+  const labelled = (element instanceof HTMLLabelElement && element.control) || undefined;
+  const standsFor = labelled && !isRendered(labelled) ? labelled : undefined;
+
+  const setsCursor = (aspects & Aspect.cursor) !== 0 && !isWidget;
+  const points = setsCursor ? /^(pointer|grab|move)$/.test(styleOf(element).cursor) : context.delegated;
+  const offers = points && !context.claimed && !isWidget && !labelled;
+  const delegated = offers && delegatesClicks(element);
+  const invites = hasAttributes && !isWidget && !labelled && invitesInput(element, role, context);
+  const clickable = (standsFor !== undefined && !isWidget) || invites || (offers && !delegated);
+  const claimed = isWidget
+    ? role !== "listbox"
+    : clickable || labelled !== undefined || (context.claimed && (points || !setsCursor));
+
+  const isOpaque = OPAQUE.has(tag) && !(tag === "object" && [...element.children].some(isRendered));
+  if (role === "generic" && (isOpaque || tag === "pre")) role = isOpaque ? tag : "code";
+  const states: string[] = [];
+  if (clickable) states.push("clickable");
+  if (context.sight.scroller === element) states.push("scrollable");
+  if (hasAttributes && element.hasAttribute("popover")) states.push("popover");
+  if (isOpaque || drawsUnreadably(element, tag)) states.push("unreadable");
+
+  const control = isWidget || clickable || (element instanceof HTMLMediaElement && element.controls);
+  const referable = control || states.length > 0 || PARTS.has(role);
+  const isLabelled = () => !isBlank(element.getAttribute("aria-label") ?? "");
+  const earnsNode =
+    referable ||
+    tag === "pre" ||
+    STRUCTURES.has(role) ||
+    (role === "separator" && reading) ||
+    (role === "group" && nameOf(element) !== "") ||
+    (role !== "none" && tag !== "body" && (element === focused || (hasAttributes && isLabelled())));
+  const labels = standsFor ? undefined : labelled;
+  return {
+    role,
+    earnsNode,
+    control,
+    referable,
+    states,
+    labels,
+    standsFor,
+    claimed,
+    delegated: delegated && !clickable,
+  };
+}
+
+/** Whether markup other than the cursor says that an element without a widget's role takes input. */
+function invitesInput(element: Element, role: string, context: Context): boolean {
+  if (!element.hasAttributes() || element === document.body) return false;
+  if (element.matches("[onclick], [onmousedown], [onpointerdown], [ondblclick], [draggable=true]:not(img)"))
+    return true;
+  if (!element.hasAttribute("tabindex") || (element as HTMLElement).tabIndex < 0) return false;
+  if (/^(gridcell|row|columnheader|separator)$/.test(role)) return true;
+  // Regions and code blocks take the focus only so that keys can scroll them.
+  const scrolls =
+    element.localName === "pre" ||
+    styleOf(element).overflow.includes("auto") ||
+    context.sight.scroller === element;
+  return /^(generic|listitem|img)$/.test(role) && !context.claimed && !scrolls;
+}
+
+/** Whether a picture or frame is too small to be worth a line. */
+export function isSpeck(element: Element, { role }: Kind): boolean {
+  const { width, height } = element.getBoundingClientRect();
+  if (role !== "img") return Math.min(width, height) < SMALLEST_FRAME_PX;
+  return nameOf(element) === "" && Math.min(width, height) < SMALLEST_PICTURE_PX;
+}
+
+/** Whether a pointer cursor on this element is meant for its items, which share one delegated handler. */
+function delegatesClicks(element: Element): boolean {
+  if (COLLECTIONS.has(element.localName)) return true;
+  const first = element.firstElementChild;
+  if (!first?.className || element.childElementCount < 3 || element.localName === "tr") return false;
+  return [...element.children].every(
+    (child) => child.localName === first.localName && child.classList[0] === first.classList[0],
+  );
+}
+
+/** Whether the element draws something that is not in the DOM that we can reach: a closed shadow root. */
+function drawsUnreadably(element: Element, tag: string): boolean {
+  const isCustom = tag.includes("-");
+  if (element.shadowRoot || !(isCustom || (SHADOW_HOSTS.has(tag) && !element.firstChild))) return false;
+  if (!(element instanceof HTMLElement) || element.offsetWidth === 0 || element.offsetHeight === 0)
+    return false;
+  const isDrawn = (child: Node) =>
+    child instanceof Element ? isRendered(child) : child instanceof Text && boxOf(child).width > 0;
+  if ([...element.childNodes].some(isDrawn)) return false;
+  if (generatedBy(element, "::before") || generatedBy(element, "::after")) return false;
+  if (isCustom && element.matches(":defined")) return true;
+  // Otherwise only a height that nothing else explains gives it away.
+  const style = styleOf(element);
+  const [size, padding] =
+    style.display === "inline"
+      ? [
+          element.offsetWidth,
+          [style.paddingLeft, style.paddingRight, style.borderLeftWidth, style.borderRightWidth],
+        ]
+      : [element.clientHeight, [style.paddingTop, style.paddingBottom]];
+  const parent = element.parentElement;
+  return (
+    size > padding.reduce((sum, side) => sum + Number.parseFloat(side), 1) &&
+    String(element.computedStyleMap().get("height")) === "auto" &&
+    /^(0px|auto)$/.test(style.minHeight) &&
+    style.aspectRatio === "auto" &&
+    /^(static|relative)$/.test(style.position) &&
+    /^(block|inline|inline-block)$/.test(style.display) &&
+    !element.isContentEditable &&
+    !(parent && /flex|grid/.test(styleOf(parent).display))
+  );
+}
+
+const fieldMessages = perPass(
+  (scope: Node) =>
+    new Set(
+      [
+        ...(scope as ParentNode).querySelectorAll(
+          "[aria-errormessage], [aria-invalid=true][aria-describedby]",
+        ),
+      ].flatMap((field) => [
+        ...referencedBy(field, "aria-errormessage"),
+        ...referencedBy(field, "aria-describedby"),
+      ]),
+    ),
+);
+
+const ERROR_WORD =
+  /(?<![a-z])(?<!no-?)(errors?|err(?=[-_])|invalid|danger|alert|toast|snackbar)(?![a-z])|Error/;
+const soundsLikeError = perPass((name: string) => ERROR_WORD.test(name));
+
+/** Whether the element is an error or status message, though it has no role that says so. */
+export function isMessage(element: Element, aspects: number): boolean {
+  const hasMoreThanClass = aspects & Aspect.attributes;
+  const id = hasMoreThanClass ? element.getAttribute("id") : null;
+  if (id && fieldMessages(element.getRootNode()).has(element)) return true;
+  const live = hasMoreThanClass && /^(polite|assertive)$/.test(element.getAttribute("aria-live") ?? "");
+  const named =
+    live ||
+    soundsLikeError(typeof element.className === "string" ? element.className : "") ||
+    (id && ERROR_WORD.test(id));
+  return Boolean(named) && element.childElementCount < 12 && (element.textContent?.length ?? 0) < 500;
+}
+
+/** For a control with no name and no text: what its markup hints at. */
+export function hintAbout(element: Element): string {
+  const icon = element.querySelector("img, use, svg, i, span");
+  const iconClass = [element, icon]
+    .flatMap((candidate) => [...(candidate?.classList ?? [])])
+    .findLast((name) => /^(icon|fa|bi|mdi|lucide|glyphicon|anticon|pi|ti)-|-icon$/.test(name));
+  const hints = [
+    element.getAttribute("href"),
+    icon?.getAttribute("data-testid") ?? icon?.getAttribute("data-icon"),
+    iconClass,
+    element.querySelector("use")?.href.baseVal.split("#").at(-1),
+    element
+      .querySelector("img:not([src^='data:'])")
+      ?.getAttribute("src")
+      ?.split(/[?#]/)[0]
+      ?.split("/")
+      .at(-1),
+    ...["name", "data-testid", "id"].map((name) => element.getAttribute(name)),
+    element.matches("input, select, textarea") ? undefined : element.classList[0],
+  ];
+  return hints.find((hint) => hint && !isBlank(hint) && hint !== "#")?.slice(0, 60) ?? "";
+}

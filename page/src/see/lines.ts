@@ -1,0 +1,95 @@
+// Gathers pieces of text into runs, with white space as CSS treats it.
+
+import { maskCardNumbers } from "../aria/state";
+import { addState, type Join, type SeenNode } from "./node";
+
+/** How a piece of text is shown. Neighbours merge while these agree. */
+export interface Manner {
+  /** White space is kept as written. */
+  readonly preserved: boolean;
+  /** Inside a code block, where even the spaces at a run's ends count. */
+  readonly verbatim: boolean;
+  readonly marks: number;
+  readonly notice: boolean;
+  readonly inert: boolean;
+}
+
+/** Characters that draw nothing, or an icon from a font: both mean nothing to a reader, and can smuggle text. */
+const UNDRAWN = /[\u00ad\u200b\u202a-\u202e\u2060-\u2069\ufeff\ue000-\uf8ff]|\udb40[\udc00-\udc7f]/g;
+const UNUSUAL = /[\u00ad\u200b-\uffff]|\d{4}/;
+
+/** Page text made fit to send. */
+export function cleaned(text: string): string {
+  return UNUSUAL.test(text) ? maskCardNumbers(text.replace(UNDRAWN, "").toWellFormed()) : text;
+}
+
+function collapsed(text: string): string {
+  return text.replace(/[\t\n\f\r\u00a0 ]{2,}|[\t\n\f\r\u00a0]/g, " ");
+}
+
+export class Lines {
+  readonly nodes: SeenNode[] = [];
+  depth = 0;
+  private join: Join;
+  private run = "";
+  private source: Element | Text | undefined;
+  private manner: Manner | undefined;
+  private preserved = false;
+  private hidden = false;
+
+  /** Whether the run so far ends in a digit. */
+  get afterDigit(): boolean {
+    return /\d/.test(this.run.at(-1) ?? "");
+  }
+
+  write(text: string, source: Element | Text, manner: Manner, hidden: boolean): void {
+    const last = this.manner;
+    const differs =
+      last !== manner &&
+      (last?.marks !== manner.marks || last.notice !== manner.notice || last.inert !== manner.inert);
+    if (this.source && (differs || hidden !== this.hidden)) this.flush();
+    if (manner.preserved && !this.preserved) this.run = collapsed(this.run);
+    this.preserved ||= manner.preserved;
+    this.run += this.preserved && !manner.preserved ? collapsed(text) : text;
+    this.source ??= source;
+    this.manner = manner;
+    this.hidden = hidden;
+  }
+
+  space(): void {
+    if (this.source) this.run += this.preserved && /\s/.test(this.run.at(-1) ?? "") ? "" : " ";
+    else if (this.join === "") this.join = " ";
+  }
+
+  endLine(): void {
+    this.flush();
+    this.join = undefined;
+  }
+
+  /** Adds an element's node after the text so far. */
+  add(role: string, name: string, source: Element | Text): SeenNode {
+    this.flush();
+    const node: SeenNode = { depth: this.depth, role, name, join: this.join, source };
+    this.nodes.push(node);
+    this.join = "";
+    return node;
+  }
+
+  flush(): void {
+    const { source, manner } = this;
+    if (!source || !manner) return;
+    const whole = cleaned(this.preserved ? this.run : collapsed(this.run));
+    this.run = "";
+    this.source = undefined;
+    this.preserved = false;
+    const text = manner.verbatim ? whole : whole.trim();
+    if (text === "" || whole[0] !== text[0]) this.space();
+    if (text === "") return;
+    const node = this.add("text", text, source);
+    if (manner.marks) node.marks = manner.marks;
+    if (manner.notice) node.notice = true;
+    if (manner.inert) addState(node, "inert");
+    if (this.hidden) addState(node, "hidden");
+    if (whole.at(-1) !== text.at(-1)) this.space();
+  }
+}

@@ -1,0 +1,15 @@
+import { inOnePass } from "../aria/pass";
+import { withStyleIndex } from "../aria/styles";
+import { frameElementOf } from "../frames";
+import { type Query, resolve } from "../locate";
+import { type Filters, find, inspect } from "./inspect";
+import { type PageRequest, seePage } from "./page";
+import { placementOf } from "./sight";
+
+export const seeMethods = {
+  walk: (request: PageRequest & { target: Query | null }) =>
+    seePage(request.target ? resolve(request.target) : undefined, request),
+  inspect: ({ target }: { target: Query }) => inOnePass(() => inspect(resolve(target))),
+  find: (filters: Filters) => inOnePass(() => withStyleIndex(() => find(filters))),
+  placeFrame: ({ frame }: { frame: string }) => placementOf(frameElementOf(frame)),
+};

@@ -1,0 +1,98 @@
+// Tells controls with the same role and name apart, by the text that they stand with.
+
+import { perPass } from "../aria/pass";
+import { flatParent } from "../dom";
+import type { SeenNode } from "./node";
+import { shortened } from "./tidy";
+
+const LONGEST_CONTEXT = 40;
+/** How many nodes either side of a twin are searched. */
+const REACH = 24;
+
+export function tellTwinsApart(nodes: readonly SeenNode[]): void {
+  const groups = new Map<string, number[]>();
+  nodes.forEach((node, index) => {
+    if (!node.control) return;
+    const key = `${node.role} ${node.name}`;
+    const group = groups.get(key);
+    if (group) group.push(index);
+    else groups.set(key, [index]);
+  });
+  for (const group of groups.values()) {
+    if (group.length > 1 && !leadToOnePlace(group.map((index) => nodes[index] as SeenNode))) {
+      giveContexts(nodes, group);
+    }
+  }
+}
+
+/** Links to the same address are interchangeable. */
+function leadToOnePlace(twins: readonly SeenNode[]): boolean {
+  const addresses = twins.map(({ source }) => (source as Element).getAttribute("href") ?? "");
+  return addresses.every((address) => address === addresses[0] && !/^(#!?|javascript:.*)?$/.test(address));
+}
+
+const parentOf = perPass(flatParent);
+
+/** Each twin's card: its highest ancestor that holds no other twin. */
+function cardsOf(twins: readonly Node[]): Node[] {
+  const holdsSeveral = new Map<Node, boolean>();
+  for (const twin of twins) {
+    for (let above: Node | null = twin; above && !holdsSeveral.get(above); above = parentOf(above)) {
+      holdsSeveral.set(above, holdsSeveral.has(above));
+    }
+  }
+  return twins.map((twin) => {
+    let card = twin;
+    for (let above = parentOf(card); above && !holdsSeveral.get(above); above = parentOf(above)) card = above;
+    return card;
+  });
+}
+
+function isInside(node: Node | undefined, card: Node): boolean {
+  let inner = node;
+  while (inner && !card.contains(inner)) inner = (inner.getRootNode() as ShadowRoot).host;
+  return inner !== undefined;
+}
+
+function giveContexts(nodes: readonly SeenNode[], group: readonly number[]): void {
+  const cards = cardsOf(group.map((index) => nodes[index]?.source as Node));
+  const labels = group.map((index, at) => labelsAround(nodes, index, cards[at] as Node, group[at - 1] ?? -1));
+  const uses = new Map<string, number>();
+  for (const own of labels) for (const label of new Set(own)) uses.set(label, (uses.get(label) ?? 0) + 1);
+  const contexts = labels.map((own) => {
+    const first = own.find((label) => uses.get(label) !== group.length) ?? "";
+    // A row's number or id is unique, but it is not what a person knows the row by.
+    const best = own.find((label) => uses.get(label) === 1 && /\p{L}/u.test(label));
+    const telling = uses.get(first) === 1 && /\p{L}/u.test(first) ? undefined : best;
+    const second =
+      telling ?? (uses.get(first) === 1 ? undefined : own.find((label) => uses.get(label) === 1));
+    return second ? `${first}, ${second}` : first;
+  });
+  const alike = Map.groupBy(contexts.keys(), (at) => contexts[at] as string);
+  for (const [context, members] of alike) {
+    members.forEach((at, rank) => {
+      const place = members.length > 1 ? `${rank + 1} of ${members.length}` : "";
+      (nodes[group[at] as number] as SeenNode).context =
+        context && place ? `${context}, ${place}` : context || place;
+    });
+  }
+}
+
+/** The words in the twin's card, headings first; failing those, the words just before it. */
+function labelsAround(nodes: readonly SeenNode[], index: number, card: Node, previousTwin: number): string[] {
+  const twin = nodes[index] as SeenNode;
+  const labelOf = (node: SeenNode): string => node.value || (node.name === twin.name ? "" : node.name);
+  const says = (node: SeenNode) => labelOf(node) !== "" && node !== twin && !node.states?.includes("hidden");
+  let [start, end] = [index, index + 1];
+  while (start > index - REACH && isInside(nodes[start - 1]?.source, card)) start--;
+  while (end < index + REACH && isInside(nodes[end]?.source, card)) end++;
+  const inCard = nodes.slice(start, end).filter(says);
+  const found = inCard.some((node) => node.role !== "button")
+    ? inCard.sort((a, b) => Number(b.role === "heading") - Number(a.role === "heading"))
+    : nodes
+        .slice(Math.max(previousTwin + 1, index - REACH), index)
+        .filter(says)
+        .reverse()
+        .sort((a, b) => Number(b.role === "heading") - Number(a.role === "heading"));
+  return found.slice(0, 8).map((node) => shortened(labelOf(node), LONGEST_CONTEXT));
+}

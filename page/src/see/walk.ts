@@ -1,0 +1,294 @@
+// Walks the rendered tree and writes down what a person can see or use.
+
+import { generatedBy, type Pseudo } from "../aria/generated";
+import { nameOf } from "../aria/name";
+import { labelsOf, ownedBy, ownerOf } from "../aria/relations";
+import { roleOf } from "../aria/role";
+import { Aspect, aspectsOf, displayOf, styleOf } from "../aria/styles";
+import { isBlank, squeeze, transformed, words } from "../aria/text";
+import { isRendered } from "../aria/visibility";
+import { flatParent, focusedElement } from "../dom";
+import { type Context, contextAround, contextInside } from "./context";
+import { describe, shownName } from "./describe";
+import { Grid } from "./grid";
+import { isRed } from "./ink";
+import { CONTROLS, isMessage, isSpeck, type Kind, kindOf } from "./kinds";
+import { cleaned, Lines } from "./lines";
+import { addState, Mark, type SeenNode } from "./node";
+import { type Verdict, verdictOn } from "./sight";
+import { closeNode, type Unseen } from "./tidy";
+
+export interface WalkOptions {
+  /** Keep what Markdown needs: emphasis, addresses, and content that repeats a name. */
+  reading: boolean;
+  /** Leave out what is behind a modal, rather than mark it. */
+  omitBehind: boolean;
+  /** The `performance.now()` at which to stop. */
+  deadline: number;
+}
+
+const MOST_NODES = 1_000_000;
+/** Tags that give a node, or change their content, only when an attribute or a style says so. */
+const PLAIN_TAGS = words("span div p b i u em strong code small dt dl tbody thead section");
+/** Elements whose children are not drawn as such. */
+const CHILDLESS = words("input textarea select img iframe frame progress meter canvas video audio embed hr");
+const NEVER_DRAWN = words(`
+  head script style template noscript title desc metadata defs symbol clipPath mask marker pattern datalist`);
+const MARKS = new Map<string, number>([
+  ...["code", "kbd", "samp", "tt"].map((tag) => [tag, Mark.code] as const),
+  ...["strong", "b"].map((tag) => [tag, Mark.strong] as const),
+  ...["em", "i"].map((tag) => [tag, Mark.emphasis] as const),
+]);
+/** Native controls that pages hide behind a styled stand-in. */
+const RESTYLED = "input:is([type=checkbox], [type=radio], [type=file], [type=range]), select";
+
+class Spent extends Error {}
+
+export class Walk {
+  private readonly lines = new Lines();
+  private readonly unseen: Unseen[] = [];
+  private readonly focused = focusedElement();
+  private visited = 0;
+  /** How many nodes there were after the last form field. */
+  private lastField = -Infinity;
+  complete = true;
+  /** Something was left out for being behind a modal. */
+  omitted = false;
+
+  constructor(
+    private readonly page: Context,
+    private readonly options: WalkOptions,
+  ) {}
+
+  /** The nodes of `root` and its content. */
+  run(root: Element): SeenNode[] {
+    try {
+      this.visitOutOfTurn(root);
+    } catch (error) {
+      // A RangeError is a page nested more deeply than the stack allows.
+      if (!(error instanceof Spent || error instanceof RangeError)) throw error;
+      this.complete = false;
+    }
+    this.lines.endLine();
+    return this.lines.nodes;
+  }
+
+  private visitOutOfTurn(element: Element): void {
+    if (element.checkVisibility() || isRendered(element)) {
+      this.visit(element, aspectsOf(element), contextAround(element, this.page));
+    }
+  }
+
+  private visit(element: Element, aspects: number, outer: Context): void {
+    if (++this.visited % 256 === 0) this.checkBudget();
+    const tag = element.localName;
+    const isPlain = PLAIN_TAGS.has(tag);
+    if (!isPlain && NEVER_DRAWN.has(tag)) return;
+    const display = displayOf(element, aspects);
+    if (display === "none") return;
+    if (tag === "br") {
+      if (outer.verbatim) this.lines.write("\n", element, outer, false);
+      else this.lines.endLine();
+      return;
+    }
+
+    let context = contextInside(element, aspects, display, outer);
+    if (!context.verbatim) {
+      if (!context.notice && isMessage(element, aspects)) context = { ...context, notice: true };
+      const mark = this.options.reading && MARKS.get(tag);
+      if (mark) context = { ...context, marks: context.marks | mark };
+    }
+
+    if (display !== "inline") this.separate(element, display);
+    const mayEarnNode =
+      !isPlain ||
+      aspects & (Aspect.attributes | Aspect.cursor | Aspect.overflow) ||
+      outer.delegated ||
+      !element.hasChildNodes();
+    if (mayEarnNode && context.sight.visible && !this.omits(context)) {
+      this.visitAs(
+        kindOf(element, aspects, context, this.focused, this.options.reading),
+        element,
+        aspects,
+        outer,
+        context,
+      );
+    } else {
+      if (mayEarnNode && context.behind && CONTROLS.has(roleOf(element))) this.omitted = true;
+      this.visitContent(element, tag, aspects, context);
+    }
+    if (display !== "inline") this.separate(element, display);
+  }
+
+  private omits(context: Context): boolean {
+    return context.behind !== undefined && this.options.omitBehind;
+  }
+
+  private checkBudget(): void {
+    if (this.lines.nodes.length > MOST_NODES || performance.now() > this.options.deadline) throw new Spent();
+  }
+
+  /** Marks the edge of an element's box in the flow of text. */
+  private separate(element: Element, display: string): void {
+    if (display === "contents") return;
+    const inLine = display !== "block" && /^(inline|-webkit-inline|ruby|math)/.test(display);
+    if (!inLine && !(element instanceof MathMLElement)) this.lines.endLine();
+    // Animated headlines put each letter in a box of its own.
+    else if (!/^\p{L}$/u.test(element.firstChild?.nodeValue ?? "")) this.lines.space();
+  }
+
+  private visitAs(kind: Kind, element: Element, aspects: number, outer: Context, styled: Context): void {
+    const { lines } = this;
+    const tag = element.localName;
+    const context = this.contextFor(kind, element, styled);
+    if (!kind.earnsNode) {
+      this.visitContent(element, tag, aspects, context);
+      return;
+    }
+    const verdict = verdictOnElement(element, outer, context);
+    const isUnreadable = kind.states.includes("unreadable");
+    const isPicture = isUnreadable || kind.role === "iframe" || kind.role === "img";
+    if (isPicture && !kind.control && (verdict === "faded" || verdict === "away" || isSpeck(element, kind)))
+      return;
+    if (element instanceof HTMLTableCellElement) {
+      for (let gaps = context.grid?.place(element) ?? 0; gaps > 0; gaps--) lines.add("spanned", "", element);
+    }
+
+    describe(
+      lines.add(kind.role, shownName(element, kind), element),
+      element,
+      kind,
+      context,
+      this.options.reading,
+    );
+    const index = lines.nodes.length - 1;
+    const unseenBefore = this.unseen.length;
+    lines.depth++;
+    if (element instanceof HTMLSelectElement) this.listOptions(element, kind.role === "listbox");
+    else if (!isUnreadable) this.visitContent(element, tag, aspects, context);
+    lines.flush();
+    lines.depth--;
+    if (tag === "input" || tag === "select" || tag === "textarea") this.lastField = lines.nodes.length;
+    closeNode(lines.nodes, index, verdict, this.unseen.slice(unseenBefore), this.options.reading);
+    if (element instanceof HTMLImageElement && element.useMap) this.listAreas(element);
+  }
+
+  /** The context as what the element is changes it. */
+  private contextFor(kind: Kind, element: Element, styled: Context): Context {
+    let context = styled;
+    const { claimed, delegated } = kind;
+    if (claimed !== context.claimed || delegated !== context.delegated)
+      context = { ...context, claimed, delegated };
+    if (kind.labels && !this.options.reading)
+      context = { ...context, labelled: nameOf(kind.labels).toLowerCase() };
+    else if (kind.control && context.labelled) context = { ...context, labelled: undefined };
+    if (kind.role === "alert" || kind.role === "alertdialog" || kind.role === "status")
+      context = { ...context, notice: true };
+    if (element instanceof HTMLPreElement) context = { ...context, verbatim: true, marks: 0 };
+    else if (element instanceof HTMLTableElement) context = { ...context, grid: new Grid() };
+    else if (element instanceof HTMLTableRowElement) context.grid?.nextRow();
+    return context;
+  }
+
+  private listOptions(select: HTMLSelectElement, areControls: boolean): void {
+    for (const option of select.options) {
+      if (option.hidden || option.style.display === "none") continue;
+      const node = this.lines.add("option", cleaned(squeeze(option.label)), option);
+      if (areControls) node.referable = node.control = true;
+      if (option.selected) addState(node, "selected");
+      if (option.matches(":disabled")) addState(node, "disabled");
+    }
+  }
+
+  private listAreas(image: HTMLImageElement): void {
+    const name = CSS.escape(image.useMap.slice(1));
+    for (const area of document.querySelectorAll(`map:is([name="${name}"], [id="${name}"]) area[href]`)) {
+      const node = this.lines.add("link", cleaned(nameOf(area)), area);
+      node.referable = node.control = true;
+    }
+  }
+
+  private visitContent(element: Element, tag: string, aspects: number, context: Context): void {
+    if (!PLAIN_TAGS.has(tag)) {
+      // The shapes of an icon say nothing.
+      const isIcon = tag === "svg" && context.claimed && !element.querySelector("text, a, foreignObject");
+      if (isIcon || CHILDLESS.has(tag)) return;
+      if (tag === "sup" && this.lines.afterDigit && /^[-−+]?\d/.test(element.textContent ?? "")) {
+        this.lines.write("^", element, context, false);
+      }
+    }
+    if (aspects & Aspect.display && styleOf(element).contentVisibility === "hidden") return;
+    if (aspects & Aspect.generated) this.writeGenerated(element, "::before", context);
+    this.visitChildren(element, tag, context);
+    if (aspects & Aspect.attributes && element.hasAttribute("aria-owns")) {
+      // An owned element is drawn where it is in the DOM, so what hides it there hides it.
+      for (const owned of ownedBy(element)) this.visitOutOfTurn(owned);
+    }
+    if (aspects & Aspect.generated) this.writeGenerated(element, "::after", context);
+  }
+
+  private visitChildren(element: Element, tag: string, context: Context): void {
+    const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : undefined;
+    const parent = element.shadowRoot ?? element;
+    if (tag === "details" && !(element as HTMLDetailsElement).open) {
+      const summary = element.querySelector(":scope > summary");
+      if (summary) this.visitChild(summary, context);
+    } else if (assigned?.length) {
+      for (const child of assigned) this.visitChild(child, context);
+    } else if (parent === element && !context.sight.doubtful && !element.firstElementChild) {
+      // Most elements hold only text, and reading it this way makes no wrapper for the text node.
+      this.writeText(element.textContent ?? "", element, context);
+    } else {
+      for (let child = parent.firstChild; child; child = child.nextSibling) this.visitChild(child, context);
+    }
+  }
+
+  private visitChild(child: Node, context: Context): void {
+    if (child instanceof Text) this.writeText(child.data, child, context);
+    else if (child instanceof Element) {
+      const aspects = aspectsOf(child);
+      if (!(aspects & Aspect.attributes && ownerOf(child))) this.visit(child, aspects, context);
+    }
+  }
+
+  private writeGenerated(element: Element, pseudo: Pseudo, context: Context): void {
+    const generated = generatedBy(element, pseudo);
+    if (!generated || isBlank(generated.text)) return;
+    const { text, style } = generated;
+    if (style.visibility !== "visible" || Number(style.opacity) <= 0.05) return;
+    const ink = context.ink.ofPseudo(element, style);
+    this.writeText(style.display === "inline" ? text : ` ${text} `, element, { ...context, ink });
+  }
+
+  private writeText(text: string, source: Element | Text, context: Context): void {
+    const { lines } = this;
+    if (!context.sight.visible || text === "") return;
+    if (isBlank(text)) {
+      if (!context.preserved) lines.space();
+      else if (!this.omits(context)) lines.write(text, source, context, false);
+      return;
+    }
+    if (this.omits(context)) {
+      this.omitted = true;
+      return;
+    }
+    const shown = context.transform === "none" ? text : transformed(text, context.transform);
+    const verdict = context.ink.isLegible() ? verdictOn(source, context.sight) : "faded";
+    if (verdict === "faded" || verdict === "away") {
+      this.unseen.push({ text: shown, away: verdict === "away" });
+      return;
+    }
+    if (!context.notice && context.labelled?.includes(squeeze(shown).toLowerCase())) return;
+    // Red words just after a field are its error message.
+    const isError =
+      !context.notice && lines.nodes.length - this.lastField < 2 && /\p{L}/u.test(text) && isRed(source);
+    lines.write(shown, source, isError ? { ...context, notice: true } : context, verdict === "pending");
+  }
+}
+
+export function verdictOnElement(element: Element, outer: Context, inner: Context): Verdict {
+  const verdict = verdictOn(element, inner.sight);
+  if (verdict === "seen" || !element.matches(RESTYLED)) return verdict;
+  const standIn = labelsOf(element)[0] ?? flatParent(element) ?? element;
+  return verdictOn(standIn, outer.sight);
+}
