@@ -32,7 +32,7 @@ static void destroys_at_exit(void) {
     FAILS(INVALID_ARGS, ad_init(0));
 }
 
-#define NEVER_ENDS "{\"expression\":\"new Promise(() => { window.waiting = true })\",\"timeout_ms\":600000}"
+#define NEVER_ENDS "{\"expression\":\"new Promise(end => { window.end = end; window.waiting = true })\",\"timeout_ms\":600000}"
 
 static void *wait_for_ever(void *caller) {
     AdResult result = ad_call_as(shared, caller, "eval", NEVER_ENDS, out());
