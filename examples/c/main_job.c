@@ -67,9 +67,33 @@ static const char *await(const char *roles, const char *name, char ref[REF_SIZE]
     exit(1);
 }
 
-static void act(const char *verb, const char *ref, AdAction action) {
-    check(ad_execute_by_ref(adapter, ref, &action, AD_POLICY_KIND_HEADLESS, next_reply()) == AD_RESULT_OK);
+static AdResult act(const char *verb, const char *ref, AdAction action) {
+    AdResult result = ad_execute_by_ref(adapter, ref, &action, AD_POLICY_KIND_HEADLESS, next_reply());
     printf("%s %s\n  %s\n", verb, ref, reply);
+    return result;
+}
+
+static void click_named(const char *name) {
+    char ref[REF_SIZE];
+    AdResult result = AD_RESULT_ERR_STALE_REF;
+    // If the element changed after the snapshot, nothing was clicked: look again.
+    for (int attempt = 0; attempt < 3 && result == AD_RESULT_ERR_STALE_REF; attempt++) {
+        await("\"button\" or \"link\"", name, ref);
+        result = act("click", ref, (AdAction){.kind = AD_ACTION_KIND_CLICK});
+    }
+    check(result == AD_RESULT_OK);
+}
+
+// Prints the start of the page as a model would read it.
+static void print_page(void) {
+    check(ad_call(adapter, "snapshot", "{\"max_chars\":2000}", next_reply()) == AD_RESULT_OK);
+    const char *opening = "\"text\":\"";
+    for (const char *c = strstr(reply, opening) + strlen(opening); *c != '"'; c++) {
+        bool escaped = *c == '\\';
+        c += escaped;
+        putchar(escaped && *c == 'n' ? '\n' : *c);
+    }
+    putchar('\n');
 }
 
 static void save_screenshot(const char *path) {
@@ -111,18 +135,13 @@ int main(int argc, char **argv) {
     snapshot();
     const char *node = field ? await(field_roles, field, field_ref) : find(reply, field_roles, "", field_ref);
     bool has_button = node && find(node, "\"button\"", "", button_ref);
-    if (node) act("fill", field_ref, (AdAction){.kind = AD_ACTION_KIND_SET_VALUE, .text = text});
+    AdAction fill = {.kind = AD_ACTION_KIND_SET_VALUE, .text = text}, click = {.kind = AD_ACTION_KIND_CLICK};
+    if (node) check(act("fill", field_ref, fill) == AD_RESULT_OK);
     else puts("The page has no text field to fill.");
+    if (has_button && click_count == 0) check(act("click", button_ref, click) == AD_RESULT_OK);
+    for (int i = 0; i < click_count; i++) click_named(clicks[i]);
 
-    AdAction click = {.kind = AD_ACTION_KIND_CLICK};
-    if (has_button && click_count == 0) act("click", button_ref, click);
-    for (int i = 0; i < click_count; i++) {
-        await("\"button\" or \"link\"", clicks[i], button_ref);
-        act("click", button_ref, click);
-    }
-
-    check(ad_call(adapter, "snapshot", "{\"max_chars\":2000}", next_reply()) == AD_RESULT_OK);
-    printf("snapshot\n  %s\n", reply);
+    print_page();
     save_screenshot(picture);
 
     ad_free_string(reply);

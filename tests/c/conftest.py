@@ -13,7 +13,15 @@ def build(library, tmp_path_factory):
     def compile_once(source, *flags):
         if source not in programs:
             program = tmp_path_factory.mktemp("c") / (ROOT / source).stem
-            strict = ["-std=c99", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-pthread", f"-I{ROOT}/include"]
+            strict = [
+                "-std=c99",
+                "-Wall",
+                "-Wextra",
+                "-Wpedantic",
+                "-Werror",
+                "-pthread",
+                f"-I{ROOT}/include",
+            ]
             link = [f"-L{library.parent}", f"-Wl,-rpath,{library.parent}", "-lagent_dock"]
             subprocess.run(["cc", *strict, *flags, ROOT / source, *link, "-o", program], check=True)
             programs[source] = program
@@ -28,7 +36,7 @@ def run():
 
     def run_cleanly(*command, **options):
         done = subprocess.run(command, capture_output=True, text=True, timeout=100, **options)
-        assert (done.returncode, done.stderr) == (0, ""), done.stdout
+        assert done.returncode == 0 and not done.stderr, f"{done.stdout}\n{done.stderr}"
         return done.stdout
 
     return run_cleanly

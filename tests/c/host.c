@@ -32,7 +32,8 @@ static void destroys_at_exit(void) {
     FAILS(INVALID_ARGS, ad_init(0));
 }
 
-#define NEVER_ENDS "{\"expression\":\"new Promise(end => { window.end = end; window.waiting = true })\",\"timeout_ms\":600000}"
+#define NEVER_ENDS \
+    "{\"expression\":\"new Promise(end => { window.end = end; document.title = 'Waiting' })\",\"timeout_ms\":600000}"
 
 static void *wait_for_ever(void *caller) {
     AdResult result = ad_call_as(shared, caller, "eval", NEVER_ENDS, out());
@@ -43,7 +44,8 @@ static void *wait_for_ever(void *caller) {
 
 static pthread_t start_endless_call(AdCaller *caller) {
     pthread_t thread = spawn(wait_for_ever, caller);
-    while (!holds(shared, "window.waiting === true")) usleep(2000);
+    do OK(ad_call(shared, "snapshot", NULL, out()));
+    while (!has(reply, "Waiting"));
     return thread;
 }
 
@@ -67,7 +69,7 @@ static void cancels_a_call(void) {
     pthread_t thread = start_endless_call(&caller);
     OK(ad_cancel_token_cancel(token));
     join(thread);
-    CHECK(holds(shared, "window.waiting"));
+    CHECK(holds(shared, "document.title === 'Waiting'"));
     ad_cancel_token_free(token);
     FAILS(INVALID_ARGS, ad_call_as(shared, &caller, "eval", NEVER_ENDS, out()));
 }

@@ -1,4 +1,3 @@
-import json
 import sys
 
 import pytest
@@ -15,13 +14,13 @@ def assert_is_a_screenshot(path):
 
 @pytest.fixture
 def main_job(build, run, tmp_path):
-    """Runs the C example and returns the text of its last snapshot."""
+    """Runs the C example and returns what it printed from its last snapshot on."""
 
     def run_main_job(*args):
         picture = tmp_path / 'a "résumé".png'
-        lines = run(build("examples/c/main_job.c"), "-o", picture, *args, cwd=ROOT).splitlines()
+        output = run(build("examples/c/main_job.c"), "-o", picture, *args, cwd=ROOT)
         assert_is_a_screenshot(picture)
-        return json.loads(lines[lines.index("snapshot") + 1])["data"]["text"]
+        return output[output.index("\nsnapshot ") :]
 
     return run_main_job
 
@@ -34,7 +33,8 @@ def test_c_searches_the_python_docs_and_follows_a_result(main_job, python_docs):
     result = "heapq — Heap queue algorithm"
     text = main_job("-f", "Quick search", "-t", "heapq", "-c", "Go", "-c", result, python_docs.url())
     assert python_docs.received("search.html")[0].query["q"] == "heapq"
-    assert "library/heapq.html" in text
+    assert python_docs.received("library/heapq.html")
+    assert result in text.splitlines()[1]
 
 
 def test_c_adds_an_item_in_a_react_app(main_job, apps):
