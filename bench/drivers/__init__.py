@@ -90,8 +90,11 @@ class Session(ABC):
     def find(self, observation: str, role: str, name: str, after: str = "") -> Ref | None:
         """The first element with this role and name that follows the text `after`."""
         start = observation.find(after)
-        line = re.search(rf'{role} "{re.escape(name)}".*', observation[start:]) if start >= 0 else None
-        ref = line and self.ref_pattern.search(line[0])
+        found = observation.find(f'{role} "{name}"', start) if start >= 0 else -1
+        if found < 0:
+            return None
+        line = observation[observation.rfind("\n", 0, found) + 1 :].partition("\n")[0]
+        ref = self.ref_pattern.search(line)
         return Ref(ref[1]) if ref else None
 
 
