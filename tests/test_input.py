@@ -8,7 +8,7 @@ from support.calls import js
 
 RECORDER = """<script>
 const heard = [];
-for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "dblclick", "beforeinput", "input"])
+for (const type of "pointerdown mousedown pointerup mouseup click dblclick beforeinput input".split(" "))
   addEventListener(type, (event) => heard.push(event.isTrusted ? type : "untrusted"));
 </script>"""
 ONE_CLICK = ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]
@@ -48,7 +48,9 @@ def test_keys_have_their_default_actions(page, site):
 def test_a_click_that_navigates_returns_with_the_new_page(page, site, control):
     url = site.route("/slow", lambda _: time.sleep(0.2) or "<title>Arrived</title>")
     browser = page(control)
-    assert browser.call("click", target="Go")["effects"] == [{"kind": "navigation", "url": url, "status": 200}]
+    assert browser.call("click", target="Go")["effects"] == [
+        {"kind": "navigation", "url": url, "status": 200}
+    ]
     assert js(browser, "document.title") == "Arrived"
 
 

@@ -9,7 +9,9 @@ from support import Response
 from support.calls import failure
 
 
-@pytest.mark.parametrize("form", ["localhost:{}/a b", "127.0.0.1:{}/a b", " http://localhost:{}/a%20b\n", ":{}/a b"])
+@pytest.mark.parametrize(
+    "form", ["localhost:{}/a b", "127.0.0.1:{}/a b", " http://localhost:{}/a%20b\n", ":{}/a b"]
+)
 def test_a_typed_address_reaches_the_server(page, site, form):
     site.page("<title>Café</title>", path="/a b")
     opened = page("").call("open", url=form.format(site.port))
@@ -30,9 +32,12 @@ def test_an_error_status_is_reported_after_redirects(page, site):
     assert (opened["url"], opened["status"], opened["title"]) == (gone, 410, "Gone")
 
 
-def test_a_script_redirect_is_followed(page, site):
+@pytest.mark.parametrize(
+    "redirect", ["<script>location.replace('{}')</script>", "<meta http-equiv=refresh content='0;url={}'>"]
+)
+def test_a_redirect_by_the_page_is_followed(page, site, redirect):
     end = site.page("<title>End</title>")
-    opened = page("").call("open", url=site.page(f"<script>location.replace('{end}')</script>"))
+    opened = page("").call("open", url=site.page(redirect.format(end)))
     assert (opened["url"], opened["title"]) == (end, "End")
 
 

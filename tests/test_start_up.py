@@ -80,11 +80,15 @@ def test_the_private_display_needs_its_cookie_and_ends_with_a_killed_host(start_
     [(xvfb, command)] = [item for item in processes.items() if item[1][0] == "Xvfb"]
     assert command[command.index("-nolisten") + 1] == "tcp"
     [web] = [pid for pid, command in processes.items() if command[0].endswith("WebKitWebProcess")]
-    variables = dict(pair.partition("=")[::2] for pair in Path(f"/proc/{web}/environ").read_text().split("\0"))
+    variables = dict(
+        pair.partition("=")[::2] for pair in Path(f"/proc/{web}/environ").read_text().split("\0")
+    )
 
     def connects(authority):
         environment = {"DISPLAY": variables["DISPLAY"], "XAUTHORITY": authority}
-        return subprocess.run([shutil.which("xdpyinfo")], env=environment, capture_output=True).returncode == 0
+        return (
+            subprocess.run([shutil.which("xdpyinfo")], env=environment, capture_output=True).returncode == 0
+        )
 
     assert connects(command[command.index("-auth") + 1])
     assert not connects("/dev/null")

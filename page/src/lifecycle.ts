@@ -40,4 +40,9 @@ function changed({ limitMs }: { limitMs: number }): Promise<void> {
   });
 }
 
-export const lifecycleMethods = { changed, title: () => document.title };
+/** By the next task the page has handled an event, and a navigation that it scheduled has been requested. */
+export function nextTask(): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve));
+}
+
+export const lifecycleMethods = { changed, nextTask, title: () => document.title };

@@ -57,7 +57,8 @@ fn scheme_of(text: &str) -> Option<String> {
         && scheme.chars().all(|c| c.is_ascii_alphanumeric() || "+-".contains(c));
     let is_port = !authority.is_empty() && authority.bytes().all(|byte| byte.is_ascii_digit());
     let is_login = authority.contains('@') && scheme != "mailto";
-    (SCHEMES.contains(&scheme.as_str()) || (is_name && !is_port && !is_login)).then_some(scheme)
+    (SCHEMES.contains(&scheme.as_str()) || scheme == "javascript" || (is_name && !is_port && !is_login))
+        .then_some(scheme)
 }
 
 fn is_written_as_path(path: &str) -> bool {

@@ -104,7 +104,8 @@ impl Agent {
             state.loads.url.is_empty() && !state.loads.busy && state.crash.is_none()
         };
         if never_loaded {
-            window.navigate(Destination::Url("about:blank".into()), None, deadline)?;
+            let blank = Destination::Url("about:blank".into());
+            window.ask_engine(deadline, "a blank page", |view, done| view.navigate(blank, done))?;
         }
         let frame = window.wait_until(deadline, "the page to start", |state| {
             state.check_usable()?;
@@ -117,6 +118,12 @@ impl Agent {
             }
         })?;
         Ok(Self { window: window.clone(), frame })
+    }
+
+    /// The main frame's agent, without waiting for one.
+    pub fn if_started(window: &Arc<Window>) -> Option<Self> {
+        let frame = window.state().frames.main.clone()?;
+        Some(Self { window: window.clone(), frame })
     }
 
     /// The agent of another frame of this window, by the id that the page agent's `frameIdOf` gives.
@@ -144,6 +151,19 @@ impl Agent {
 
     pub fn is_gone(&self) -> bool {
         self.window.state().frames.get(&self.frame.id).is_none()
+    }
+
+    /// [`Self::call`], with None if the document goes away first.
+    pub fn call_unless_gone<T: DeserializeOwned>(
+        &self,
+        call: &Call,
+        method: &str,
+        args: impl Serialize,
+    ) -> Result<Option<T>> {
+        match self.call(call, method, args) {
+            Err(error) if error.code == ErrorCode::StaleRef && self.is_gone() => Ok(None),
+            result => result.map(Some),
+        }
     }
 
     /// Runs a method of the page agent. If the document goes away first, that is `STALE_REF`.

@@ -1,16 +1,17 @@
 //! Follows a window's loads, and waits for them.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::agent::Frames;
+use crate::agent::{Agent, Frames};
 use crate::deadline::Deadline;
 use crate::effects::Effect;
 use crate::engine::{Destination, LoadEvent};
 use crate::window::{Window, WindowState};
-use crate::{Delivery, Error, ErrorCode, Result};
+use crate::{Call, Delivery, Error, ErrorCode, Result};
 
 /// How long a parsed page gets to finish loading. One slow image should not fail a call.
 const LOAD_GRACE: Duration = Duration::from_secs(2);
@@ -107,23 +108,27 @@ impl WindowState {
 impl Window {
     /// Loads a page and waits for `stage`. With none: until it has loaded, or is parsed and had its grace.
     pub fn navigate(
-        &self,
+        self: &Arc<Self>,
+        call: &Call,
         destination: Destination,
         stage: Option<Stage>,
-        deadline: &Deadline,
     ) -> Result<()> {
+        let deadline = &call.deadline;
         let mark = {
             let mut state = self.state();
             state.crash = None;
+            state.check_usable()?;
             state.effects.take();
             state.loads.mark()
         };
         self.ask_engine(deadline, "the load to start", |view, done| view.navigate(destination, done))?;
-        self.wait_until(deadline, "the page to respond", |state| {
-            state.check_usable()?;
-            Ok((state.loads.started_since(mark) || !state.loads.busy).then_some(()))
+        self.wait_for_loads(deadline, "the page to respond", |loads| {
+            loads.started_since(mark) || !loads.busy
         })
-        .and_then(|()| self.finish_load(mark, stage, deadline))
+        .and_then(|()| match stage {
+            Some(stage) => self.reach(stage, mark, deadline),
+            None => self.follow_navigation(call, mark),
+        })
         .map_err(|error| error.or_delivery(Delivery::DeliveryUncertain))?;
         let mut state = self.state();
         match state.loads.failure.take() {
@@ -132,43 +137,47 @@ impl Window {
         }
     }
 
-    /// Waits until a snapshot would see the page or frame that input since `mark` has led to.
-    pub fn follow_navigation(&self, mark: LoadMark, deadline: &Deadline) -> Result<()> {
-        let settled = |test: fn(&Loads) -> bool| {
-            move |state: &mut WindowState| state.check_usable().map(|()| test(&state.loads).then_some(()))
-        };
-        let started =
-            self.wait_until(&deadline.within(START_GRACE), "a navigation", settled(|loads| !loads.expected));
-        self.state().loads.expected = false;
-        ignore_timeout(started)?;
-        self.finish_load(mark, None, deadline)?;
-        let frames = self.wait_until(deadline, "a frame to load", settled(|loads| loads.frames_loading == 0));
+    /// Waits until a snapshot would see the page or frame that loads since `mark` lead to.
+    pub fn follow_navigation(self: &Arc<Self>, call: &Call, mut mark: LoadMark) -> Result<()> {
+        let deadline = &call.deadline;
+        loop {
+            let started =
+                self.wait_for_loads(&deadline.within(START_GRACE), "a load", |loads| !loads.expected);
+            self.state().loads.expected = false;
+            ignore_timeout(started)?;
+            if !self.state().loads.started_since(mark) {
+                break;
+            }
+            self.reach(Stage::DomContentLoaded, mark, deadline)?;
+            let parsed = self.state().loads.mark();
+            ignore_timeout(self.reach(Stage::Load, mark, &deadline.within(LOAD_GRACE)))?;
+            // A redirect by script or by a meta tag is only requested a task after the load ends.
+            if let Some(agent) = Agent::if_started(self) {
+                agent.call_unless_gone::<()>(call, "nextTask", ())?;
+            }
+            deadline.with_grace().next_sleep("the page to stop redirecting")?;
+            mark = parsed;
+        }
+        let frames = self.wait_for_loads(deadline, "a frame to load", |loads| loads.frames_loading == 0);
         self.state().loads.frames_loading = 0;
         frames
     }
 
-    fn finish_load(&self, mark: LoadMark, stage: Option<Stage>, deadline: &Deadline) -> Result<()> {
-        let reach = |stage: Stage, deadline: &Deadline| {
-            self.wait_until(deadline, "the page to load", |state| {
-                state.check_usable()?;
-                let loads = &state.loads;
-                // A page that redirects by script finishes one load while the next is about to start.
-                let reached = loads.stage >= stage && !(loads.expected && stage == Stage::Load);
-                Ok((reached || !loads.started_since(mark)).then_some(()))
-            })
-        };
-        if let Some(stage) = stage {
-            return reach(stage, deadline);
-        }
-        loop {
-            reach(Stage::DomContentLoaded, deadline)?;
-            let parsed = self.state().loads.mark();
-            ignore_timeout(reach(Stage::Load, &deadline.within(LOAD_GRACE)))?;
-            if !self.state().loads.started_since(parsed) {
-                return Ok(());
-            }
-            deadline.next_sleep("the page to stop redirecting")?;
-        }
+    fn reach(&self, stage: Stage, mark: LoadMark, deadline: &Deadline) -> Result<()> {
+        self.wait_for_loads(deadline, "the page to load", |loads| {
+            loads.stage >= stage || !loads.started_since(mark)
+        })
+    }
+
+    fn wait_for_loads(
+        &self,
+        deadline: &Deadline,
+        awaited: &str,
+        test: impl Fn(&Loads) -> bool,
+    ) -> Result<()> {
+        self.wait_until(deadline, awaited, |state| {
+            state.check_usable().map(|()| test(&state.loads).then_some(()))
+        })
     }
 }
 

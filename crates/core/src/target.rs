@@ -139,10 +139,7 @@ impl Located {
 impl Agent {
     /// Returns when the document changes or goes away, or after `limit`.
     pub fn wait_for_change(&self, call: &Call, limit: Duration) -> Result<()> {
-        match self.call(call, "changed", json!({ "limitMs": limit.as_millis() })) {
-            Err(error) if error.code == ErrorCode::StaleRef => Ok(()),
-            result => result,
-        }
+        self.call_unless_gone::<()>(call, "changed", json!({ "limitMs": limit.as_millis() })).map(drop)
     }
 }
 
@@ -177,11 +174,9 @@ fn frame_with_match(call: &Call, query: &Query) -> Result<Agent> {
     }
     let mut found = Vec::new();
     for agent in agents {
-        match agent.call::<Option<Matches>>(call, "matches", json!({ "target": query })) {
-            Ok(matches) => found.extend(matches.map(|matches| (agent, matches))),
-            Err(error) if error.code == ErrorCode::StaleRef => {}
-            Err(error) => return Err(error),
-        }
+        let matches: Option<Option<Matches>> =
+            agent.call_unless_gone(call, "matches", json!({ "target": query }))?;
+        found.extend(matches.flatten().map(|matches| (agent, matches)));
     }
     let best = found.iter().map(|(_, matches)| matches.rank).min();
     found.retain(|(_, matches)| Some(matches.rank) == best);

@@ -1,8 +1,9 @@
 // Watches engine input arrive: stops it if it is about to land elsewhere, and says when it has all come.
 
 import { flatContains } from "../dom";
+import { nextTask } from "../lifecycle";
 import { listen } from "../listeners";
-import { nextTask, postState, type Receipt } from "./receipt";
+import { postState, type Receipt } from "./receipt";
 
 const GUARDED = [
   "pointerdown",

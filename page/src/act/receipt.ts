@@ -15,8 +15,3 @@ export function postState(element: Element): object | undefined {
   if (!element.isConnected) return undefined;
   return { role: roleOf(element), name: nameOf(element), value: valueOf(element), states: statesOf(element) };
 }
-
-/** By the next task the page has handled an event, and a navigation that it scheduled has been requested. */
-export function nextTask(): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve));
-}

@@ -5,10 +5,11 @@ import { flatContains, focusedElement } from "../dom";
 import { AgentError } from "../errors";
 import { frameIdOf } from "../frames";
 import { describe } from "../identity";
+import { nextTask } from "../lifecycle";
 import { type Query, resolve } from "../locate";
 import { expectInput } from "./guard";
 import { type Check, editable, enabled, preflight, visible } from "./preflight";
-import { nextTask, postState, type Receipt } from "./receipt";
+import { postState, type Receipt } from "./receipt";
 
 const TEXT_TYPES = new Set(["text", "search", "email", "url", "tel", "password", "number"]);
 

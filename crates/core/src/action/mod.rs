@@ -54,7 +54,7 @@ impl<'a> Action<'a> {
 
     fn follow_navigation(&self) -> Result<()> {
         let Some((window, mark)) = &self.begun else { return Ok(()) };
-        match window.follow_navigation(*mark, &self.call.deadline) {
+        match window.follow_navigation(self.call, *mark) {
             // The action is done; these are among its effects.
             Err(error) if matches!(error.code, ErrorCode::DialogOpen | ErrorCode::WindowNotFound) => Ok(()),
             followed => followed,

@@ -51,7 +51,7 @@ impl Command for Open {
             Some(_) => call.window()?,
             None => call.session.window_or_new(&call.deadline)?,
         };
-        window.navigate(Destination::Url(url.into()), self.wait, &call.deadline)?;
+        window.navigate(call, Destination::Url(url.into()), self.wait)?;
         // The engine reports a title a moment after the load, so the page is asked first.
         let title = Agent::main(&window, &call.deadline).and_then(|agent| agent.call(call, "title", ()));
         let state = window.state();
