@@ -85,7 +85,9 @@ def test_close_ends_a_waiting_call_and_open_starts_afresh(browser, site):
     browser.call("eval", expression="localStorage.kept = document.cookie = 'a=1'")
     closer = threading.Thread(target=lambda: site.wait_for("/waiting") and browser.call("close"))
     closer.start()
-    waiting = failure(browser, "eval", expression="new Promise(() => fetch('/waiting'))")
+    waiting = failure(
+        browser, "eval", expression="new Promise((end) => fetch('/waiting', (self.end = end, {})))"
+    )
     closer.join()
     assert waiting.code == "WINDOW_NOT_FOUND"
     browser.call("open", url=url)
