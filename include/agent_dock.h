@@ -21,6 +21,12 @@
 // Each must equal what its function, such as ad_action_size(), returns.
 #define AD_ACTION_SIZE sizeof(AdAction)
 #define AD_CALLER_SIZE sizeof(AdCaller)
+#define AD_EXACT_REF_ENTRY_SIZE sizeof(AdExactRefEntry)
+#define AD_EXACT_WINDOW_INFO_SIZE sizeof(AdExactWindowInfo)
+#define AD_FIND_QUERY_SIZE sizeof(AdFindQuery)
+#define AD_SCREENSHOT_TARGET_SIZE sizeof(AdScreenshotTarget)
+#define AD_TREE_OPTIONS_SIZE sizeof(AdTreeOptions)
+#define AD_WAIT_ARGS_SIZE sizeof(AdWaitArgs)
 
 // Rises when a symbol goes or a layout changes.
 #define AD_ABI_VERSION_MAJOR 1
@@ -104,6 +110,13 @@ typedef enum {
   AD_SNAPSHOT_SURFACE_ALERT = 6,
 } AdSnapshotSurface;
 
+typedef enum {
+  // A DOM call.
+  AD_STEP_MECHANISM_SEMANTIC_API = 1,
+  // Engine input.
+  AD_STEP_MECHANISM_PHYSICAL_SYNTHETIC = 2,
+} AdStepMechanism;
+
 // Whether an action reached the page.
 typedef enum {
   AD_DELIVERY_DISPOSITION_UNKNOWN = 0,
@@ -121,12 +134,36 @@ typedef enum {
   AD_RETRY_DISPOSITION_UNSAFE = 2,
 } AdRetryDisposition;
 
+typedef enum {
+  // A window's viewport.
+  AD_SCREENSHOT_KIND_WINDOW = 0,
+  AD_SCREENSHOT_KIND_FULL_PAGE = 1,
+  AD_SCREENSHOT_KIND_ELEMENT = 2,
+} AdScreenshotKind;
+
+typedef enum {
+  AD_IMAGE_FORMAT_PNG = 0,
+  AD_IMAGE_FORMAT_JPEG = 1,
+} AdImageFormat;
+
 // A handle on a session: one hidden browser with its own cookies, storage, windows and refs. Within a
 // process one session id gives one session, which lives while an adapter does. Threads may share one.
 typedef struct AdAdapter AdAdapter;
 
 // Ends calls early from another thread.
 typedef struct AdCancelToken AdCancelToken;
+
+typedef struct AdDisplayList AdDisplayList;
+
+typedef struct AdExactSurfaceList AdExactSurfaceList;
+
+typedef struct AdExactWindowList AdExactWindowList;
+
+// An encoded image.
+typedef struct AdImageBuffer AdImageBuffer;
+
+// The library's hold on what an output struct points to. Leave it alone.
+typedef struct AdOwner AdOwner;
 
 // What the host knows about whoever makes a call. A command's arguments cannot change it.
 typedef struct {
@@ -154,11 +191,197 @@ typedef struct {
 } AdAction;
 
 typedef struct {
+  bool menu;
+  bool menu_closed;
+  // A new live-region message or web notification.
+  bool notification;
+} AdWaitSurfaces;
+
+typedef struct {
+  // 0: the default of 30,000.
+  uint64_t timeout_ms;
+  // An id or part of a title. Null: the current window.
+  const char *window;
+} AdWaitScope;
+
+// Set exactly one of `pause_ms`, `element`, `window`, `text` and the members of `surfaces`.
+typedef struct {
+  uint64_t pause_ms;
+  // A ref.
+  const char *element;
+  // For `element`: "exists", "enabled", "visible", "actionable" or "value".
+  const char *predicate;
+  // For the predicate "value".
+  const char *value;
+  // Part of the title of any window.
+  const char *window;
+  // Text in the page, whatever its case and spacing.
+  const char *text;
+  // With `has_count`, exactly how often `text` occurs; 0 waits for it to go.
+  uint32_t count;
+  bool has_count;
+  AdWaitSurfaces surfaces;
+  AdWaitScope scope;
+} AdWaitArgs;
+
+// A window and the web process that shows it. As an input only `id` and `process_generation` are read. Once
+// that process has ended it is refused with AD_RESULT_ERR_WINDOW_NOT_FOUND, whatever the window shows by then.
+typedef struct {
+  const char *id;
+  uint64_t process_generation;
+  const char *title;
+  const char *url;
+  bool is_current;
+  AdOwner *owner;
+} AdExactWindowInfo;
+
+// In CSS pixels from the viewport's top left corner; for a display, in the desktop's coordinates.
+typedef struct {
+  double x;
+  double y;
+  double width;
+  double height;
+} AdRect;
+
+// An open dialog, menu, popover or alert.
+typedef struct {
+  // The ref of its element, or "dialog" for a script's dialog, which the `dialog` command answers.
+  const char *id;
+  // An AdSnapshotSurface.
+  int32_t kind;
+  const char *role;
+  const char *name;
+  AdRect bounds;
+} AdExactSurfaceInfo;
+
+typedef struct {
+  // An AdSnapshotSurface.
+  int32_t surface;
+  // 0: no limit.
+  uint8_t max_depth;
+  bool include_bounds;
+  bool interactive_only;
+  bool compact;
+} AdTreeOptions;
+
+typedef struct {
+  // An ARIA role, or "text".
+  const char *role;
+  // This and the next two are null where the node has none.
+  const char *name;
+  const char *value;
+  const char *description;
+  const char *const *states;
+  size_t state_count;
+  AdRect bounds;
+  bool has_bounds;
+  // -1 for the root.
+  int32_t parent_index;
+  // Its children are nodes[child_start] to nodes[child_start + child_count - 1].
+  uint32_t child_start;
+  uint32_t child_count;
+} AdNode;
+
+typedef struct {
+  // Breadth first, from the root.
+  const AdNode *nodes;
+  size_t count;
+  // False when a limit on depth, nodes or time left something out.
+  bool complete;
+  AdOwner *owner;
+} AdNodeTree;
+
+// An element must pass every filter that is not null.
+typedef struct {
+  // An ARIA role.
+  const char *role;
+  // Part of the accessible name, in any case.
+  const char *name;
+  // Part of the visible text, in any case.
+  const char *text;
+  const char *css;
+  // Which match to take, from 1. With 0, several matches are AD_RESULT_ERR_AMBIGUOUS_TARGET.
+  size_t nth;
+} AdFindQuery;
+
+// An element, valid only with the adapter and on the thread that got it. Unlike a ref it outlasts any number
+// of snapshots; like one, it is stale once the element's role, name or row changes.
+typedef struct {
+  void *ptr;
+} AdNativeHandle;
+
+// An element as a snapshot or a tree showed it.
+typedef struct {
+  const AdExactWindowInfo *window;
+  // Null: the one visible element with exactly this role and name.
+  const char *ref_id;
+  // With a ref these may be null; otherwise they must be the ref's.
+  const char *role;
+  const char *name;
+} AdExactRefEntry;
+
+typedef struct {
+  const char *role;
+  const char *name;
+  // Null where it has none.
+  const char *value;
+  const char *const *states;
+  size_t state_count;
+} AdElementState;
+
+typedef struct {
+  const char *label;
+  // "succeeded", "skipped" (there was nothing to do) or "stopped" (the page never saw it).
+  const char *outcome;
+  // An AdStepMechanism.
+  int32_t mechanism;
+  bool has_mechanism;
+  bool verified;
+  bool has_verified;
+} AdActionStep;
+
+typedef struct {
   // An AdDeliveryDisposition.
   int32_t delivery;
   // An AdRetryDisposition.
   int32_t retry;
 } AdDeliverySemantics;
+
+typedef struct {
+  const char *action;
+  // The element afterwards. Null if it has gone or could not be read.
+  const AdElementState *post_state;
+  const AdActionStep *steps;
+  size_t step_count;
+  AdDeliverySemantics disposition;
+  // A JSON array of the navigations, popups, dialogs, downloads and page errors that followed.
+  const char *effects_json;
+  AdOwner *owner;
+} AdActionResult;
+
+typedef struct {
+  // An AdScreenshotKind.
+  int32_t kind;
+  // An AdImageFormat.
+  int32_t format;
+  // An id or part of a title. Null: the current window.
+  const char *window;
+  // For AD_SCREENSHOT_KIND_ELEMENT: a ref, or any other target.
+  const char *element;
+  // For AD_SCREENSHOT_KIND_SCREEN: a position in the list of ad_list_displays.
+  uint32_t screen_index;
+  // A wider picture is scaled down to this. 0: no limit.
+  uint32_t max_width;
+} AdScreenshotTarget;
+
+typedef struct {
+  // Stays the same while the display is connected.
+  const char *id;
+  AdRect bounds;
+  bool is_primary;
+  // Device pixels for each unit of `bounds`.
+  double scale;
+} AdDisplayInfo;
 
 // Gets a level, from 1 (error) to 5 (trace), and a JSON object that lasts until it returns.
 typedef void (*AdLogCallback)(int32_t level, const char *json);
@@ -254,6 +477,142 @@ AdResult ad_execute_by_ref_timeout(const AdAdapter *adapter,
 
 // The library's sizeof(AdAction).
 size_t ad_action_size(void);
+
+// Waits, and writes an envelope with what was found. Expiry is AD_RESULT_ERR_TIMEOUT, with what was last seen.
+AdResult ad_wait(const AdAdapter *adapter,
+                 const AdWaitArgs *args,
+                 char **out);
+
+// The library's sizeof(AdWaitArgs).
+size_t ad_wait_args_size(void);
+
+// Opens a URL in a new window, which becomes the current one. Free `out` with ad_release_exact_window_fields.
+AdResult ad_launch_app_exact(const AdAdapter *adapter, const char *url, AdExactWindowInfo *out);
+
+// Frees the strings of a window from ad_launch_app_exact, and zeroes it. The window stays open.
+void ad_release_exact_window_fields(AdExactWindowInfo *window);
+
+// The library's sizeof(AdExactWindowInfo).
+size_t ad_exact_window_info_size(void);
+
+// Lists the windows whose title or URL contains `filter`, in any case; null lists all. Free the list with
+// ad_exact_window_list_free.
+AdResult ad_list_windows_exact(const AdAdapter *adapter, const char *filter, AdExactWindowList **out);
+
+size_t ad_exact_window_list_count(const AdExactWindowList *list);
+
+// The item belongs to the list. Null past the end.
+const AdExactWindowInfo *ad_exact_window_list_get(const AdExactWindowList *list, size_t index);
+
+void ad_exact_window_list_free(AdExactWindowList *list);
+
+// Lists what is open over a window's page. Free the list with ad_exact_surface_list_free.
+AdResult ad_list_surfaces_exact(const AdAdapter *adapter,
+                                const AdExactWindowInfo *window,
+                                AdExactSurfaceList **out);
+
+size_t ad_exact_surface_list_count(const AdExactSurfaceList *list);
+
+// The item belongs to the list. Null past the end.
+const AdExactSurfaceInfo *ad_exact_surface_list_get(const AdExactSurfaceList *list, size_t index);
+
+// The kinds that could not be read, as a JSON array such as ["menu"] that belongs to the list, or null if all
+// were. A script's dialog stops the page from answering, for example.
+const char *ad_exact_surface_list_unclassified(const AdExactSurfaceList *list);
+
+void ad_exact_surface_list_free(AdExactSurfaceList *list);
+
+// Reads a window's tree. It hands out no refs, and the session keeps nothing of it. Free `out` with
+// ad_free_tree.
+AdResult ad_get_tree_exact(const AdAdapter *adapter,
+                           const AdExactWindowInfo *window,
+                           const AdTreeOptions *options,
+                           AdNodeTree *out);
+
+// Frees a tree's nodes and zeroes it.
+void ad_free_tree(AdNodeTree *tree);
+
+// The library's sizeof(AdTreeOptions).
+size_t ad_tree_options_size(void);
+
+// Finds one element of a window, without waiting for it. Free `out` with ad_free_handle.
+AdResult ad_find_exact(const AdAdapter *adapter,
+                       const AdExactWindowInfo *window,
+                       const AdFindQuery *query,
+                       AdNativeHandle *out);
+
+// Gets a handle on an element that is still as it was shown. Free `out` with ad_free_handle.
+AdResult ad_resolve_element_exact(const AdAdapter *adapter,
+                                  const AdExactRefEntry *entry,
+                                  AdNativeHandle *out);
+
+// Frees a handle and zeroes `ptr`, so a second free does nothing. Call it on the handle's thread, with its
+// adapter, which may have been destroyed by then.
+AdResult ad_free_handle(const AdAdapter *adapter, AdNativeHandle *handle);
+
+// The library's sizeof(AdFindQuery).
+size_t ad_find_query_size(void);
+
+// The library's sizeof(AdExactRefEntry).
+size_t ad_exact_ref_entry_size(void);
+
+// Acts on an element at once, without the checks that it is visible, still, enabled and uncovered. Free `out`
+// with ad_free_action_result.
+AdResult ad_execute_action(const AdAdapter *adapter,
+                           const AdNativeHandle *handle,
+                           const AdAction *action,
+                           AdActionResult *out);
+
+// ad_execute_action with an AdPolicyKind.
+AdResult ad_execute_action_with_policy(const AdAdapter *adapter,
+                                       const AdNativeHandle *handle,
+                                       const AdAction *action,
+                                       int32_t policy,
+                                       AdActionResult *out);
+
+// Resolves an entry, waits up to 5,000 ms for its element to become actionable, and acts on it. Free `out`
+// with ad_free_action_result.
+AdResult ad_execute_ref_action_exact_with_policy(const AdAdapter *adapter,
+                                                 const AdExactRefEntry *entry,
+                                                 const AdAction *action,
+                                                 int32_t policy,
+                                                 AdActionResult *out);
+
+// Frees what a result points to, and zeroes it.
+void ad_free_action_result(AdActionResult *result);
+
+// Takes a picture. A zeroed `target` is the current window's viewport as PNG. Free the image with
+// ad_image_buffer_free.
+AdResult ad_screenshot(const AdAdapter *adapter, const AdScreenshotTarget *target, AdImageBuffer **out);
+
+// The library's sizeof(AdScreenshotTarget).
+size_t ad_screenshot_target_size(void);
+
+// The bytes of the image file. They belong to the image.
+const uint8_t *ad_image_buffer_data(const AdImageBuffer *image);
+
+// In bytes.
+size_t ad_image_buffer_size(const AdImageBuffer *image);
+
+uint32_t ad_image_buffer_width(const AdImageBuffer *image);
+
+uint32_t ad_image_buffer_height(const AdImageBuffer *image);
+
+// An AdImageFormat, or -1 on failure.
+int32_t ad_image_buffer_format(const AdImageBuffer *image);
+
+void ad_image_buffer_free(AdImageBuffer *image);
+
+// Lists the displays in the order of AdScreenshotTarget's `screen_index`. Without a desktop there is one, the
+// library's own. Free the list with ad_display_list_free.
+AdResult ad_list_displays(const AdAdapter *adapter, AdDisplayList **out);
+
+size_t ad_display_list_count(const AdDisplayList *list);
+
+// The item belongs to the list. Null past the end.
+const AdDisplayInfo *ad_display_list_get(const AdDisplayList *list, size_t index);
+
+void ad_display_list_free(AdDisplayList *list);
 
 // The code of this thread's last failure, or AD_RESULT_OK if it has had none. A success does not clear it.
 // The strings of the functions below belong to the library, and last until this thread's next failure.

@@ -30,7 +30,7 @@ pub struct Call<'a> {
 
 impl<'a> Call<'a> {
     pub fn new(session: &'a Session, caller: &'a Caller, common: CommonArguments) -> Result<Self> {
-        let deadline = Deadline::new(common.timeout()?, caller.cancel.clone());
+        let deadline = Deadline::new(common.timeout()?, caller.cancel.or(&session.holders.all_gone));
         Ok(Self { session, caller, deadline, window: common.window })
     }
 

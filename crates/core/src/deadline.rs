@@ -15,7 +15,7 @@ const CANCEL_CHECK: Duration = Duration::from_millis(50);
 
 /// Ends a call early from another thread. Clones share the flag.
 #[derive(Debug, Clone, Default)]
-pub struct Cancel(Arc<AtomicBool>);
+pub struct Cancel(Arc<AtomicBool>, Option<Arc<AtomicBool>>);
 
 impl Cancel {
     pub fn cancel(&self) {
@@ -23,7 +23,12 @@ impl Cancel {
     }
 
     pub fn is_cancelled(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        self.0.load(Ordering::Relaxed) || self.1.as_ref().is_some_and(|other| other.load(Ordering::Relaxed))
+    }
+
+    /// A clone that `other` cancels too.
+    pub(crate) fn or(&self, other: &Self) -> Self {
+        Self(self.0.clone(), Some(other.0.clone()))
     }
 }
 

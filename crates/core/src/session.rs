@@ -8,6 +8,7 @@ use parking_lot::{Mutex, ReentrantMutex, ReentrantMutexGuard};
 use serde_json::Value;
 
 use crate::deadline::{Cancel, Deadline};
+use crate::holders::Holders;
 use crate::refs::RefStore;
 use crate::window::Window;
 use crate::{
@@ -22,6 +23,7 @@ pub struct Session {
     windows: Mutex<Windows>,
     pub(crate) refs: Mutex<RefStore>,
     pub(crate) seen: Mutex<snapshot::Memory>,
+    pub(crate) holders: Holders,
     turn: ReentrantMutex<()>,
 }
 
@@ -49,13 +51,15 @@ impl Session {
                 windows: Mutex::default(),
                 refs: Mutex::default(),
                 seen: Mutex::default(),
+                holders: Holders::default(),
                 turn: ReentrantMutex::new(()),
             })
         };
         let Some(id) = options.id().map(str::to_owned) else { return Ok(new(options)) };
         let mut named = NAMED.lock();
         named.retain(|_, session| session.strong_count() > 0);
-        let Some(session) = named.get(&id).and_then(Weak::upgrade) else {
+        let live = named.get(&id).and_then(Weak::upgrade);
+        let Some(session) = live.filter(|session| !session.holders.all_gone.is_cancelled()) else {
             let session = new(options);
             named.insert(id, Arc::downgrade(&session));
             return Ok(session);

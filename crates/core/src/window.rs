@@ -8,6 +8,7 @@ use crate::agent::Frames;
 use crate::deadline::Deadline;
 use crate::effects::{Effect, EffectLog};
 use crate::engine::{Dialog, Done, View, ViewEvent};
+use crate::exact::Generation;
 use crate::navigation::Loads;
 use crate::{Error, ErrorCode, Result, SessionOptions};
 
@@ -32,6 +33,7 @@ pub struct WindowState {
     pub dialog: Option<Dialog>,
     /// Why the web process ended, until the next load starts another.
     pub crash: Option<String>,
+    pub(crate) generation: Generation,
     pub closed: bool,
 }
 
@@ -49,6 +51,7 @@ impl WindowState {
             ViewEvent::DialogClosed => self.dialog = None,
             ViewEvent::Crashed(reason) => {
                 self.crash = Some(reason);
+                self.generation = Generation::default();
                 self.dialog = None;
                 self.frames = Frames::default();
             }

@@ -75,7 +75,7 @@ pub struct AdAction {
 }
 
 impl AdActionKind {
-    fn command(self) -> &'static str {
+    pub(crate) fn command(self) -> &'static str {
         match self {
             Self::Click | Self::DoubleClick | Self::RightClick | Self::TripleClick => "click",
             Self::SetValue => "fill",
@@ -99,12 +99,12 @@ impl AdActionKind {
 }
 
 impl AdAction {
-    fn kind(action: Option<&Self>) -> Result<AdActionKind> {
+    pub(crate) fn kind(action: Option<&Self>) -> Result<AdActionKind> {
         convert::variant(convert::required(action, "action")?.kind, "action.kind")
     }
 
     /// The arguments of the kind's command.
-    fn arguments(&self, kind: AdActionKind, target: &Ref, policy: i32) -> Result<Value> {
+    pub(crate) fn arguments(&self, kind: AdActionKind, target: &Ref, policy: i32) -> Result<Value> {
         use AdActionKind::*;
         let text = || self.text.required("action.text");
         let mut args = match kind {
@@ -128,11 +128,16 @@ impl AdAction {
 }
 
 /// A short ref means "whatever was shown last", which another thread's snapshot may change.
-fn full_ref(text: &str) -> Result<Ref> {
+pub(crate) fn full_ref(text: &str) -> Result<Ref> {
     Ref::parse(text).filter(|parsed| parsed.snapshot.is_some()).ok_or_else(|| {
         Error::invalid("the ref does not have the form @<snapshot>:e<N>")
             .suggest("Pass a `ref_id` from a snapshot's tree as it is.")
     })
+}
+
+/// Runs what precedes an action, so a failure in it has delivered nothing.
+pub(crate) fn undelivered<T>(prepare: impl FnOnce() -> Result<T>) -> Result<T> {
+    prepare().map_err(|error| error.or_delivery(Delivery::NotDelivered))
 }
 
 /// Acts on the element that a snapshot showed as `ref_id` ("@s8f3k2p9:e5"), and writes an envelope whose data
@@ -162,13 +167,12 @@ pub extern "C" fn ad_execute_by_ref_timeout(
     let kind = AdAction::kind(action);
     let command = kind.as_ref().map_or("execute_by_ref", |kind| kind.command());
     boundary::envelope(command, out, || {
-        let prepare = || {
+        let (adapter, args) = undelivered(|| {
             let target = full_ref(ref_id.required("ref_id")?)?;
             let mut args = convert::required(action, "action")?.arguments(kind?, &target, policy)?;
             args["timeout_ms"] = json!((timeout_ms != -1).then_some(timeout_ms));
             Ok((ADAPTERS.get(adapter)?, args))
-        };
-        let (adapter, args) = prepare().map_err(|error: Error| error.or_delivery(Delivery::NotDelivered))?;
+        })?;
         adapter.call(command, args)
     })
 }

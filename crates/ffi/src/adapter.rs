@@ -16,16 +16,15 @@ pub(crate) static ADAPTERS: Registry<AdAdapter> = Registry::new("adapter");
 /// process one session id gives one session, which lives while an adapter does. Threads may share one.
 pub struct AdAdapter {
     pub(crate) session: Arc<Session>,
-    pub(crate) caller: Caller,
 }
 
 impl AdAdapter {
     fn create(options: SessionOptions) -> Result<*mut Self> {
-        Ok(ADAPTERS.insert(Self { session: Session::open(options)?, caller: Caller::default() }))
+        Ok(ADAPTERS.insert(Self { session: Session::hold(options)? }))
     }
 
     pub(crate) fn call(&self, command: &str, args: Value) -> Result<Box<RawValue>> {
-        self.session.call(command, args, &self.caller).result
+        self.session.call(command, args, &Caller::default()).result
     }
 }
 
@@ -39,7 +38,7 @@ pub extern "C" fn ad_adapter_create() -> *mut AdAdapter {
 #[unsafe(no_mangle)]
 pub extern "C" fn ad_adapter_create_with_session(session_id: Text) -> *mut AdAdapter {
     boundary::value(|| {
-        let session = session_id.optional("session_id")?.map(str::to_owned);
+        let session = session_id.owned("session_id")?;
         AdAdapter::create(SessionOptions { session, ..SessionOptions::default() })
     })
 }
@@ -60,11 +59,8 @@ pub extern "C" fn ad_adapter_create_with_options(options_json: Text) -> *mut AdA
 #[unsafe(no_mangle)]
 pub extern "C" fn ad_adapter_destroy(adapter: *mut AdAdapter) {
     boundary::value(|| {
-        if let Some(adapter) = ADAPTERS.remove(adapter)
-            && !ADAPTERS.any(|other| Arc::ptr_eq(&other.session, &adapter.session))
-        {
-            adapter.caller.cancel.cancel();
-            adapter.session.close();
+        if let Some(adapter) = ADAPTERS.remove(adapter) {
+            adapter.session.let_go();
         }
         Ok(())
     })

@@ -33,6 +33,14 @@ pub(crate) fn value<T: Default>(body: impl FnOnce() -> Result<T>) -> T {
     guard(body).unwrap_or_default()
 }
 
+/// [`guard`] for an export that writes to `out`, which stays cleared on failure.
+pub(crate) fn output<T: Default>(out: Out<T>, body: impl FnOnce() -> Result<T>) -> AdResult {
+    status(|| {
+        let out = convert::cleared(out, "out")?;
+        body().map(|value| *out = value)
+    })
+}
+
 /// [`guard`] for an export that writes an envelope to `out`, whether it succeeds or not.
 pub(crate) fn envelope(
     command: &str,

@@ -32,12 +32,11 @@ pub struct AdCaller {
 }
 
 impl AdCaller {
-    pub(crate) fn read(&self, adapter: &AdAdapter) -> Result<Caller> {
-        let mut caller = adapter.caller.clone();
+    pub(crate) fn read(&self) -> Result<Caller> {
+        let mut caller = Caller { directory: self.directory.path(), ..Caller::default() };
         if !self.cancel.is_null() {
             caller.cancel = TOKENS.get(self.cancel)?.0.clone();
         }
-        caller.directory = self.directory.path();
         if !self.allowed_folders.is_null() || self.allowed_folder_count > 0 {
             let first = convert::required(NonNull::new(self.allowed_folders.cast_mut()), "allowed_folders")?;
             // SAFETY: the host states how many strings there are, and `Text` is a `const char *`.
@@ -73,10 +72,9 @@ pub extern "C" fn ad_call_as(
 ) -> AdResult {
     boundary::envelope(&command.lossy(), out, || {
         let adapter = ADAPTERS.get(adapter)?;
-        let caller = caller.map(|caller| caller.read(&adapter)).transpose()?;
+        let caller = caller.map(AdCaller::read).transpose()?.unwrap_or_default();
         let args = args_json.optional("args_json")?.unwrap_or_default();
-        let caller = caller.as_ref().unwrap_or(&adapter.caller);
-        adapter.session.call_json(command.required("command")?, args, caller).result
+        adapter.session.call_json(command.required("command")?, args, &caller).result
     })
 }
 

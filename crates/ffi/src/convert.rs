@@ -12,14 +12,17 @@ use serde::de::{DeserializeOwned, IntoDeserializer, value};
 /// An output parameter. It may be null, and what it points to may be uninitialised.
 pub(crate) type Out<'a, T> = Option<&'a mut MaybeUninit<T>>;
 
-/// A `const char *` that the host lends for the length of a call: null, or NUL-terminated.
-///
-/// Only the host makes one, which is why reading it is safe.
-#[derive(Clone, Copy)]
+/// A borrowed `const char *`: null, or NUL-terminated.
+#[derive(Clone, Copy, Default)]
 #[repr(transparent)]
 pub struct Text(*const c_char);
 
 impl Text {
+    /// The string must be NUL-terminated, and outlive every use of the result.
+    pub(crate) unsafe fn new(string: *const c_char) -> Self {
+        Self(string)
+    }
+
     fn bytes(&self) -> Option<&[u8]> {
         // SAFETY: the header requires every string to be null or NUL-terminated.
         (!self.0.is_null()).then(|| unsafe { CStr::from_ptr(self.0) }.to_bytes())
@@ -32,6 +35,10 @@ impl Text {
 
     pub(crate) fn required(&self, name: &str) -> Result<&str> {
         required(self.optional(name)?, name)
+    }
+
+    pub(crate) fn owned(&self, name: &str) -> Result<Option<String>> {
+        Ok(self.optional(name)?.map(str::to_owned))
     }
 
     pub(crate) fn lossy(&self) -> Cow<'_, str> {

@@ -15,10 +15,27 @@ pub mod observe;
 
 pub mod action;
 
+pub mod wait;
+
+pub mod window;
+
+pub mod surface;
+
+pub mod tree;
+
+pub mod handle;
+
+pub mod typed_action;
+
+pub mod screenshot;
+
+pub mod display;
+
 pub mod error;
 
 pub mod log;
 
 mod boundary;
 mod convert;
+mod owned;
 mod registry;

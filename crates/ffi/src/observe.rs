@@ -3,7 +3,7 @@
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
-use serde::{Deserialize, Serialize};
+use agent_dock_core::snapshot::{Bounds, Surface};
 use serde_json::json;
 
 use crate::adapter::{ADAPTERS, AdAdapter};
@@ -12,8 +12,6 @@ use crate::convert::{self, Text};
 use crate::error::AdResult;
 
 /// A part of a window.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
 #[repr(C)]
 pub enum AdSnapshotSurface {
     Window = 0,
@@ -24,6 +22,22 @@ pub enum AdSnapshotSurface {
     Sheet = 4,
     Popover = 5,
     Alert = 6,
+}
+
+/// In CSS pixels from the viewport's top left corner; for a display, in the desktop's coordinates.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct AdRect {
+    x: f64,
+    y: f64,
+    width: f64,
+    height: f64,
+}
+
+impl From<Bounds> for AdRect {
+    fn from(Bounds { x, y, width, height }: Bounds) -> Self {
+        Self { x, y, width, height }
+    }
 }
 
 /// Reads a window as a tree of {role, name, ref_id, ..., children} and writes an envelope that has it in
@@ -41,12 +55,11 @@ pub extern "C" fn ad_snapshot(
     out: Option<&mut MaybeUninit<*mut c_char>>,
 ) -> AdResult {
     boundary::envelope("snapshot", out, || {
-        let surface: AdSnapshotSurface = convert::variant(surface, "surface")?;
         let args = json!({
             "format": "tree",
             "window": window.optional("window")?,
-            "surface": (surface != AdSnapshotSurface::Window).then_some(surface),
-            "max_depth": (max_depth > 0).then_some(max_depth),
+            "surface": convert::variant::<Surface>(surface, "surface")?,
+            "max_depth": max_depth,
             "interactive_only": interactive_only,
             "compact": compact,
         });

@@ -42,8 +42,4 @@ impl<T> Registry<T> {
     pub fn remove(&self, handle: *const T) -> Option<Arc<T>> {
         self.live.write().remove(&handle.addr())
     }
-
-    pub fn any(&self, matches: impl Fn(&T) -> bool) -> bool {
-        self.live.read().values().any(|value| matches(value))
-    }
 }

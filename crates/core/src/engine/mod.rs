@@ -12,7 +12,7 @@ use std::fmt;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-pub use webkitgtk::{View, check_process, start};
+pub use webkitgtk::{View, check_process, list_monitors, start};
 
 use crate::keys::{Key, Modifiers};
 use crate::{Error, Result};
@@ -153,6 +153,13 @@ pub enum Input {
     KeyUp(Key),
     /// The modifiers that the following events carry.
     Hold(Modifiers),
+}
+
+pub struct Monitor {
+    pub id: String,
+    pub bounds: crate::snapshot::Bounds,
+    pub primary: bool,
+    pub scale: f64,
 }
 
 /// Opaque pixels as blue, green, red and one unused byte, in rows without padding.

@@ -109,11 +109,12 @@ impl Request {
         }))
     }
 
-    /// The tree format without refs. The session keeps nothing of it.
-    pub fn tree_without_refs(&self, call: &Call) -> Result<TreeNode> {
+    /// The tree format without refs, and whether it is complete. The session keeps nothing of it.
+    pub fn tree_without_refs(&self, call: &Call) -> Result<(TreeNode, bool)> {
         let (whole, _) =
             Tree::capture(call, self.root.as_ref(), Wanted { bounds: self.bounds, ..Wanted::default() })?;
-        Ok(nested::nest(&*self.view.apply(&whole)?, self.has_own_root(), &mut |_| None))
+        let tree = self.view.apply(&whole)?;
+        Ok((nested::nest(&tree, self.has_own_root(), &mut |_| None), tree.complete))
     }
 
     /// The text format. With `diff`, only what changed since the last snapshot, unless the whole is shorter.

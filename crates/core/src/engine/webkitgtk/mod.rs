@@ -7,6 +7,7 @@ mod display;
 mod environment;
 mod input;
 mod loading;
+mod monitors;
 mod sandbox;
 mod scratch;
 mod script;
@@ -14,5 +15,6 @@ mod subprocess;
 mod ui_thread;
 mod view;
 
+pub use monitors::list_monitors;
 pub use ui_thread::{check_process, start};
 pub use view::View;
