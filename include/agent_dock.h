@@ -301,7 +301,7 @@ typedef struct {
   const char *text;
   const char *css;
   // Which match to take, from 1. With 0, several matches are AD_RESULT_ERR_AMBIGUOUS_TARGET.
-  size_t nth;
+  uint32_t nth;
 } AdFindQuery;
 
 // An element, valid only with the adapter and on the thread that got it. Unlike a ref it outlasts any number

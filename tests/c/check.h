@@ -53,3 +53,35 @@ static inline pthread_t spawn(void *(*run)(void *), void *argument) {
 static inline void join(pthread_t thread) {
     CHECK(pthread_join(thread, NULL) == 0);
 }
+
+// An adapter that shows `url`, and its window, whose strings are static.
+static inline AdAdapter *open_window(const char *url, AdExactWindowInfo *window) {
+    AdAdapter *adapter = ad_adapter_create();
+    OK(ad_open(adapter, url, out()));
+    AdExactWindowList *list;
+    OK(ad_list_windows_exact(adapter, NULL, &list));
+    CHECK(strcmp(ad_exact_window_list_get(list, 0)->id, "w1") == 0);
+    *window = (AdExactWindowInfo){.id = "w1", .process_generation = ad_exact_window_list_get(list, 0)->process_generation};
+    ad_exact_window_list_free(list);
+    return adapter;
+}
+
+// The ref of the element with this id. It lasts until the thread's next use of this function.
+static inline const char *ref_of(AdAdapter *adapter, const char *id) {
+    static __thread char ref[96];
+    char args[96];
+    snprintf(args, sizeof args, "{\"css\":\"#%s\"}", id);
+    OK(ad_call(adapter, "find", args, out()));
+    CHECK(has(reply, "\"ref_id\"") && sscanf(strstr(reply, "\"ref_id\""), "\"ref_id\":\"%95[^\"]", ref) == 1);
+    return ref;
+}
+
+static inline bool is(const char *text, const char *expected) {
+    return text && strcmp(text, expected) == 0;
+}
+
+static inline bool last_delivery_is(int32_t delivery, int32_t retry) {
+    AdDeliverySemantics semantics;
+    OK(ad_last_error_delivery_semantics(&semantics));
+    return semantics.delivery == delivery && semantics.retry == retry;
+}

@@ -27,3 +27,19 @@ def test_the_library_has_a_versioned_soname_and_cannot_be_unloaded(run, library)
     dynamic = run("readelf", "--dynamic", library)
     assert "[libagent_dock.so.1]" in dynamic
     assert "NODELETE" in dynamic
+
+
+def test_layouts_and_constants_are_pinned(run, tmp_path):
+    """A line of layouts.txt may be added, but changing or removing one needs a new major ABI version."""
+    code = re.sub(r"//.*", "", HEADER.read_text())
+    prints = []
+    for body, name in re.findall(r"typedef struct \{(.*?)\} (\w+);", code, re.DOTALL):
+        fields = re.findall(r"(\w+);", body)
+        layout = " ".join(f"{field}@%zu" for field in fields)
+        offsets = ", ".join(f"offsetof({name}, {field})" for field in fields)
+        prints.append(f'printf("{name} %zu: {layout}\\n", sizeof({name}), {offsets});')
+    prints += [f'printf("{name} %d\\n", {name});' for name in re.findall(r"(AD_\w+) =", code)]
+    source = f'#include "{HEADER}"\n#include <stdio.h>\nint main(void) {{ {" ".join(prints)} }}'
+    run("cc", "-x", "c", "-", "-o", tmp_path / "layouts", input=source)
+    pinned = (ROOT / "tests/c/layouts.txt").read_text()
+    assert sorted(run(tmp_path / "layouts").splitlines()) == sorted(pinned.splitlines())

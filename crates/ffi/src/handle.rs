@@ -44,7 +44,7 @@ pub struct AdFindQuery {
     text: Text,
     css: Text,
     /// Which match to take, from 1. With 0, several matches are AD_RESULT_ERR_AMBIGUOUS_TARGET.
-    nth: usize,
+    nth: u32,
 }
 
 /// An element as a snapshot or a tree showed it.
@@ -110,7 +110,9 @@ pub extern "C" fn ad_find_exact(
             ..Find::default()
         };
         let element = AdExactWindowInfo::read(window)?
-            .with_call(&ADAPTERS.get(adapter)?.session, |call| Pinned::find(call, find, query.nth))?;
+            .with_call(&ADAPTERS.get(adapter)?.session, |call| {
+                Pinned::find(call, find, query.nth as usize)
+            })?;
         Ok(AdNativeHandle::new(adapter, element))
     })
 }

@@ -68,12 +68,17 @@ fn launch() -> Result<UiThread> {
     let run = move || match create_event_loop(&display_name) {
         Ok(mut event_loop) => {
             drop(started.send(Ok(event_loop.create_proxy())));
-            event_loop.run_return(|event, _, control_flow| {
-                *control_flow = ControlFlow::Wait;
-                if let Event::UserEvent(task) = event {
-                    guarded(task);
-                }
-            });
+            // Only a panic in the loop's own code ends a run, and every session depends on the next.
+            loop {
+                guarded(|| {
+                    event_loop.run_return(|event, _, control_flow| {
+                        *control_flow = ControlFlow::Wait;
+                        if let Event::UserEvent(task) = event {
+                            guarded(task);
+                        }
+                    })
+                });
+            }
         }
         Err(error) => drop(started.send(Err(error))),
     };
