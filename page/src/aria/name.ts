@@ -17,7 +17,9 @@ const EMBEDDED_CONTROLS = words(
 );
 const LABELABLE = words("button input meter output progress select textarea");
 /** Elements whose children are source or fallback, never text on the page. */
-const WITHOUT_TEXT = words("script style template noscript iframe object video audio title desc metadata");
+const WITHOUT_TEXT = words(
+  "script style template noscript textarea iframe object video audio title desc metadata",
+);
 /** A tree item is not named after the items below it, nor a menu item after its submenu. */
 const NESTED_ITEMS = words("group menu");
 /** Elements that, without attributes, add nothing to their content. */
@@ -54,7 +56,9 @@ export function nameOf(element: Element): string {
 
 export function descriptionOf(element: Element): string {
   return inOnePass(() => {
-    const described = squeeze(referencedText(element, "aria-describedby", traversalFrom(element)));
+    const described =
+      element.hasAttribute("aria-describedby") &&
+      squeeze(referencedText(element, "aria-describedby", traversalFrom(element)));
     const description = described || squeeze(element.getAttribute("aria-description") ?? "");
     const title = squeeze(element.getAttribute("title") ?? "");
     return description || (title && title !== nameOf(element) ? title : "");
@@ -93,7 +97,7 @@ function referencedText(
 function textAlternative(element: Element, traversal: Traversal): string {
   if (traversal.visited.has(element)) return "";
   const isRoot = element === traversal.root;
-  if (!traversal.referenced) {
+  if (!traversal.referenced && element.hasAttribute("aria-labelledby")) {
     const labelled = referencedText(element, "aria-labelledby", traversal);
     if (!isBlank(labelled)) return labelled;
   }
@@ -146,37 +150,58 @@ function buttonLabel(input: HTMLInputElement): string {
   return input.getAttribute("value") ?? DEFAULT_BUTTON_LABELS.get(input.type) ?? "";
 }
 
-function contentText(element: Element, traversal: Traversal): string {
-  if (WITHOUT_TEXT.has(element.localName) || element.localName === "textarea") return "";
-  const shown = traversal.withHidden || visibilityOf(element) === "visible";
-  const transform = textTransformOf(element);
-  const folded = !traversal.withHidden && element instanceof HTMLDetailsElement && !element.open;
-  let text = shown ? pseudoText(element, "::before") : "";
-  const holdsOnlyText =
-    !element.firstElementChild && !element.shadowRoot && !(aspectsOf(element) & Aspect.attributes);
-  if (holdsOnlyText && shown) text += transformed(element.textContent ?? "", transform);
-  for (const child of holdsOnlyText ? [] : accessibleChildren(element)) {
-    if (folded && (child as Element).localName !== "summary") continue;
-    if (child instanceof Element) text += childText(child, traversal);
-    else if (shown && child instanceof Text) text += transformed(child.data, transform);
-  }
-  return shown ? text + pseudoText(element, "::after") : text;
+/** The inherited styles that bear on an element's text. */
+interface Look {
+  aspects: number;
+  visible: boolean;
+  transform: string;
 }
 
-function childText(child: Element, traversal: Traversal): string {
+function lookOf(element: Element, aspects = aspectsOf(element), parent?: Look): Look {
+  const visible =
+    parent && !(aspects & Aspect.visibility) ? parent.visible : visibilityOf(element) === "visible";
+  return {
+    aspects,
+    visible,
+    transform: parent && !(aspects & Aspect.flow) ? parent.transform : textTransformOf(element),
+  };
+}
+
+function contentText(element: Element, traversal: Traversal, look = lookOf(element)): string {
+  if (WITHOUT_TEXT.has(element.localName)) return "";
+  const shown = traversal.withHidden || look.visible;
+  const generates = shown && look.aspects & Aspect.generated;
+  let text = generates ? pseudoText(element, "::before") : "";
+  if (!(look.aspects & Aspect.attributes) && element.childElementCount === 0) {
+    if (shown) text += transformed(element.textContent ?? "", look.transform);
+  } else {
+    const folded = !traversal.withHidden && element instanceof HTMLDetailsElement && !element.open;
+    for (const child of accessibleChildren(element)) {
+      if (folded && (child as Element).localName !== "summary") continue;
+      if (child instanceof Element) text += childText(child, traversal, look);
+      else if (shown && child instanceof Text) text += transformed(child.data, look.transform);
+    }
+  }
+  return generates ? text + pseudoText(element, "::after") : text;
+}
+
+function childText(child: Element, traversal: Traversal, parent: Look): string {
   const tag = child.localName;
   if (tag === "br") return " ";
-  const aspects = aspectsOf(child);
-  const display = displayOf(child, aspects);
+  const aspects = aspectsOf(child, parent.aspects);
+  const display = displayOf(child, aspects, parent.aspects);
+  if (display === "none" && !traversal.withHidden) return "";
+  const look = lookOf(child, aspects, parent);
   if (display === "inline" && !(aspects & Aspect.attributes) && MERE_TEXT.has(tag))
-    return contentText(child, traversal);
-  if (!traversal.withHidden && (display === "none" || isAriaHidden(child))) return "";
-  if (NESTED_ITEMS.has(child.getAttribute("role") ?? "") && /^(tree|menu)item/.test(roleOf(traversal.root))) {
+    return contentText(child, traversal, look);
+  if (!traversal.withHidden && isAriaHidden(child)) return "";
+  if (NESTED_ITEMS.has(child.getAttribute("role") ?? "") && /^(tree|menu)item/.test(roleOf(traversal.root)))
     return "";
-  }
   // A descendant of an invisible element can make itself visible again.
-  const invisible = !traversal.withHidden && visibilityOf(child) !== "visible";
-  const text = invisible ? contentText(child, traversal) : textAlternative(child, traversal);
+  const text =
+    look.visible || traversal.withHidden
+      ? textAlternative(child, traversal)
+      : contentText(child, traversal, look);
   const runsOn = (display === "inline" || display === "contents") && !child.matches("img, svg, [aria-label]");
   return runsOn ? text : ` ${text} `;
 }

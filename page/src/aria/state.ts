@@ -1,7 +1,8 @@
 // States and values.
 
-import { flatClosest, focusedElement } from "../dom";
+import { flatParent, focusedElement } from "../dom";
 import { nameOf } from "./name";
+import { perPass } from "./pass";
 import { labelsOf } from "./relations";
 import { isEditingHost, roleOf } from "./role";
 import { squeeze, words } from "./text";
@@ -122,9 +123,14 @@ function flag(element: Element, attribute: string): boolean | "mixed" | undefine
 
 export function isDisabled(element: Element): boolean {
   if (element.matches(":disabled, select:disabled option")) return true;
-  const decides = flatClosest(element, (above) => above.hasAttribute("aria-disabled"));
-  return decides !== null && flag(decides, "aria-disabled") === true;
+  return isAriaDisabled(element);
 }
+
+const isAriaDisabled = perPass((element: Element): boolean => {
+  if (element.hasAttribute("aria-disabled")) return flag(element, "aria-disabled") === true;
+  const parent = flatParent(element);
+  return parent !== null && isAriaDisabled(parent);
+});
 
 export function isReadOnly(element: Element): boolean {
   const native =
@@ -152,6 +158,13 @@ export function expandedOf(element: Element): boolean | undefined {
 
 /** The states that hold, such as "checked", "disabled" and "level=2". */
 export function statesOf(element: Element): string[] {
+  // Most refs are plain links.
+  if (element.localName === "a" && !element.getAttributeNames().some((name) => /^(role|aria-)/.test(name))) {
+    return [
+      ...(isAriaDisabled(element) ? ["disabled"] : []),
+      ...(element === focusedElement() ? ["focused"] : []),
+    ];
+  }
   const states: string[] = [];
   const add = (state: string, holds: unknown): void => {
     if (holds) states.push(state);

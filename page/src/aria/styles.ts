@@ -20,22 +20,52 @@ export const Aspect = {
   generated: 1024,
   /** In place of `ink`, for a colour that is sure to show on a pale background, or a size that is not small. */
   darkInk: 2048,
+  /** In place of `background`, for one that is pale or clear. */
+  paleBackground: 4096,
+  /** In place of `flow`, for white space that collapses. */
+  collapse: 8192,
   /** Not a style: the element has attributes other than `class`. */
-  attributes: 4096,
+  attributes: 16384,
+  /** Not a style: sheets that the index has not read may reach the element's children. */
+  shadow: 32768,
 } as const;
-const EVERY = 8191;
-/** A dark ink has a channel below this. */
-export const PALE = 190;
+const EVERY = 65535;
+const EVERY_OWN = EVERY & ~Aspect.shadow;
 
-function isDarkInk(property: string, value: string): boolean {
-  if (property === "font-size")
-    return /^(([89]|[1-9]\d+)(\.\d+)?(px|pt)|(0?\.[89]|[1-9])[\d.]*r?em|([89]\d|\d{3})[\d.]*%)$/.test(value);
-  const channels = property === "color" ? /^rgb\((\d+), (\d+), (\d+)\)$/.exec(value) : null;
-  return channels?.slice(1).some((channel) => Number(channel) < PALE) ?? false;
+/** A dark ink has a channel below this. */
+export const DARK = 190;
+/** A pale background has no channel below this. */
+export const PALE = 204;
+
+function darkestChannel(color: string): number {
+  const channels = /^rgb\((\d+), (\d+), (\d+)\)$/.exec(color)?.slice(1).map(Number);
+  return channels ? Math.min(...channels) : Number.NaN;
+}
+
+/** The aspect that a declaration has, given its value: a milder one where the value allows. */
+function tempered(aspect: number, property: string, value: string): number {
+  switch (property) {
+    case "color":
+      return value === "black" || darkestChannel(value) < DARK ? Aspect.darkInk : aspect;
+    case "font-size":
+      return /^(([89]|[1-9]\d+)(\.\d+)?(px|pt)|(0?\.[89]|[1-9])[\d.]*r?em|([89]\d|\d{3})[\d.]*%)$/.test(value)
+        ? Aspect.darkInk
+        : aspect;
+    case "background-color":
+      return /^(transparent|initial|white)$/.test(value) || darkestChannel(value) >= PALE
+        ? Aspect.paleBackground
+        : aspect;
+    case "background-image":
+      return value === "none" || value === "initial" ? Aspect.paleBackground : aspect;
+    case "white-space-collapse":
+      return value === "collapse" ? Aspect.collapse : aspect;
+    default:
+      return aspect;
+  }
 }
 
 const PROPERTIES: [RegExp, number][] = [
-  [/^all$/, EVERY],
+  [/^all$/, EVERY_OWN],
   [/^position$/, Aspect.display | Aspect.place],
   [/^(display|float|content-visibility)$/, Aspect.display],
   [/^visibility$/, Aspect.visibility],
@@ -45,7 +75,7 @@ const PROPERTIES: [RegExp, number][] = [
   [/^(overflow(-[xy]|-block|-inline)?|contain)$/, Aspect.overflow],
   [/^cursor$/, Aspect.cursor],
   [/^(color|font|font-size|-webkit-text-fill-color|-webkit-text-security)$/, Aspect.ink],
-  [/^background/, Aspect.background],
+  [/^background-(color|image)$/, Aspect.background],
   [/^(white-space|text-transform)/, Aspect.flow],
 ];
 
@@ -71,10 +101,7 @@ function aspectsDeclared(style: CSSStyleDeclaration): number {
       aspect = PROPERTIES.find(([pattern]) => pattern.test(property))?.[1] ?? 0;
       aspectOfProperty.set(property, aspect);
     }
-    aspects |=
-      aspect === Aspect.ink && isDarkInk(property, style.getPropertyValue(property))
-        ? Aspect.darkInk
-        : aspect;
+    if (aspect !== 0) aspects |= tempered(aspect, property, style.getPropertyValue(property));
     // Only a negative or a huge margin takes an element out of sight. One set through `var()` reads as empty.
     if (property.startsWith("margin") && /^$|-|\d{4}/.test(style.getPropertyValue(property))) {
       aspects |= Aspect.place;
@@ -107,6 +134,7 @@ function keyOfName(sigil: string, name: string): string {
   return sigil + (/^-?\d|^-$|[^\w\u0080-\uffff-]/.test(name) ? "\0" : name.toLowerCase());
 }
 
+const MILD = Aspect.darkInk | Aspect.paleBackground | Aspect.collapse;
 const MOST_SEARCHES = 60;
 const COMMON_KEYS = words("* span div a p li td tr code");
 const isCommon = perPass(
@@ -117,7 +145,6 @@ class StyleIndex {
   private readonly byKey = new Map<string, number>();
   private readonly byClassList = new Map<string, number>();
   private readonly matched = new Map<Element, number>();
-  private readonly byElement = new Map<Element, number>();
   private searches = 0;
 
   /** Past this many rules, asking each element is cheaper than reading on. */
@@ -132,7 +159,7 @@ class StyleIndex {
       return false; // A sheet from another origin.
     }
     for (const { effect } of document.getAnimations()) {
-      if (effect instanceof KeyframeEffect && effect.target) this.addTo(effect.target, EVERY);
+      if (effect instanceof KeyframeEffect && effect.target) this.addTo(effect.target, EVERY_OWN);
     }
     return true;
   }
@@ -158,13 +185,7 @@ class StyleIndex {
     if (style.content || style.counterSet || style.counterIncrement) aspects |= Aspect.generated;
     if (aspects === 0) return;
     const keys = keysOf(selectors);
-    if (
-      isTopLevel &&
-      aspects !== Aspect.darkInk &&
-      keys.some(isCommon) &&
-      this.addMatches(selectors, aspects)
-    )
-      return;
+    if (isTopLevel && aspects & ~MILD && keys.some(isCommon) && this.addMatches(selectors, aspects)) return;
     for (const key of keys) this.byKey.set(key, this.under(key) | aspects);
   }
 
@@ -193,29 +214,24 @@ class StyleIndex {
     return aspects;
   }
 
-  aspectsOf(element: Element): number {
-    let aspects = this.byElement.get(element);
-    if (aspects === undefined) {
-      aspects = this.lookUp(element) | (this.matched.get(element) ?? 0);
-      this.byElement.set(element, aspects);
-    }
-    return aspects;
+  aspectsOf(element: Element, ofParent: number | undefined): number {
+    // A shadow tree has sheets of its own, which also reach its host and the host's children.
+    const mayBeInShadow = ofParent === undefined || ofParent & Aspect.shadow;
+    if (element.shadowRoot || (mayBeInShadow && element.getRootNode() !== document)) return EVERY;
+    if (mayBeInShadow && element.parentElement?.shadowRoot) return EVERY_OWN;
+    return this.lookUp(element) | (this.matched.get(element) ?? 0);
   }
 
   private lookUp(element: Element): number {
     const tag = element.localName;
     const isPlain = INLINE_TAGS.has(tag) || BLOCK_TAGS.has(tag);
-    if (!(element instanceof HTMLElement) || (!isPlain && (SPECIAL_TAGS.has(tag) || tag.includes("-")))) {
-      return EVERY;
-    }
-    // A shadow tree has sheets of its own, which also reach its host and the host's children.
-    if (element.shadowRoot || element.parentElement?.shadowRoot || element.getRootNode() !== document)
-      return EVERY;
+    if (!(element instanceof HTMLElement) || (!isPlain && (SPECIAL_TAGS.has(tag) || tag.includes("-"))))
+      return EVERY_OWN;
     let aspects = (isPlain ? 0 : BUILT_IN) | this.under("*") | this.under(tag);
     if (!element.hasAttributes()) return aspects;
     for (const name of element.getAttributeNames()) {
       if (name === "class") aspects |= this.ofClasses(element.className) | this.under("[class");
-      else if (STYLING_ATTRIBUTES.has(name)) return EVERY;
+      else if (STYLING_ATTRIBUTES.has(name)) return EVERY_OWN;
       else {
         aspects |= Aspect.attributes | this.under(`[${name}`);
         if (name === "id") aspects |= this.under(keyOfName("#", element.getAttribute("id") ?? ""));
@@ -240,19 +256,22 @@ export function withStyleIndex<T>(read: () => T): T {
   }
 }
 
-/** The aspects that may be set on this very element. The others are inherited, or have their usual value. */
-export function aspectsOf(element: Element): number {
-  return index ? index.aspectsOf(element) : EVERY;
+/**
+ * The aspects that may be set on this very element. The others are inherited, or have their usual value.
+ * Those of its parent in the rendered tree, where they are at hand, save some looking.
+ */
+export function aspectsOf(element: Element, ofParent?: number): number {
+  return index ? index.aspectsOf(element, ofParent) : EVERY;
 }
 
 export const styleOf = perPass((element: Element) => getComputedStyle(element));
 
 /** The computed `display`, or just "block" for a plain element of any block-level kind. */
-export function displayOf(element: Element, aspects = aspectsOf(element)): string {
+export function displayOf(element: Element, aspects = aspectsOf(element), ofParent = EVERY): string {
   if (aspects & Aspect.display) return styleOf(element).display;
   if (!INLINE_TAGS.has(element.localName)) return "block";
   // The children of a flex or grid container are blocks.
-  const parent = element.parentElement;
+  const parent = ofParent & Aspect.display ? element.parentElement : null;
   return parent && laysOutChildren(parent) ? styleOf(element).display : "inline";
 }
 

@@ -58,7 +58,7 @@ export function contextInside(element: Element, aspects: number, display: string
   const sight = sightInside(element, aspects, display, outer.sight);
   const ink = outer.ink.inside(element, aspects);
   let { preserved, transform, behind, inert } = outer;
-  if (aspects & Aspect.flow) {
+  if (aspects & Aspect.flow || (preserved && aspects & Aspect.collapse)) {
     const style = styleOf(element);
     preserved = /^(pre|break)/.test(style.whiteSpace);
     transform = style.textTransform;

@@ -2,7 +2,7 @@
 
 import { generatedBy } from "../aria/generated";
 import { perPass } from "../aria/pass";
-import { Aspect, PALE, styleOf } from "../aria/styles";
+import { Aspect, DARK, PALE, styleOf } from "../aria/styles";
 import { flatClosest, flatParent } from "../dom";
 
 type Rgba = readonly [red: number, green: number, blue: number, alpha: number];
@@ -10,6 +10,8 @@ type Rgba = readonly [red: number, green: number, blue: number, alpha: number];
 const SMALLEST_LEGIBLE_PX = 4;
 /** Colours whose channels all differ by less than this look the same. */
 const NOTICEABLE = 14;
+const ANY = Aspect.ink | Aspect.background;
+const MILD = Aspect.darkInk | Aspect.paleBackground;
 const PAINTED = "img, picture, video, canvas, svg, iframe";
 
 let converter: OffscreenCanvasRenderingContext2D | null | undefined;
@@ -44,61 +46,90 @@ export function isRed(source: Element | Text): boolean {
 
 /** The colour and size of text, and the colour behind it, from some element down. */
 export class Ink {
-  private legible: boolean | undefined;
+  private verdict: "legible" | "blends" | "illegible" | undefined;
+  /** Dark on pale, which rules that set only such colours cannot spoil. They then need no reading. */
+  private plain: boolean | undefined;
+  private known: { background: Rgba | undefined } | undefined;
 
   private constructor(
     private readonly element: Element,
-    /** Undefined for a picture, or if it is not known. */
-    private readonly background: Rgba | undefined,
+    private readonly outer: Ink | undefined,
+    private readonly paints: boolean,
     private readonly pseudoStyle?: CSSStyleDeclaration,
   ) {}
 
   static ofPage(background: string | undefined): Ink {
     const root = document.documentElement;
-    return new Ink(
-      root,
-      background && !styleOf(root).colorScheme.includes("dark") ? parse(background) : undefined,
-    );
+    const ink = new Ink(root, undefined, false);
+    ink.known = {
+      background: background && !styleOf(root).colorScheme.includes("dark") ? parse(background) : undefined,
+    };
+    return ink;
+  }
+
+  inside(element: Element, aspects: number): Ink {
+    if (!(aspects & (ANY | MILD))) return this;
+    const staysPlain = !(aspects & ANY) && this.isPlain();
+    const paints = (aspects & (Aspect.background | Aspect.paleBackground)) !== 0;
+    if (staysPlain && !paints) return this;
+    const ink = new Ink(element, this, paints);
+    if (staysPlain) [ink.verdict, ink.plain] = ["legible", true];
+    return ink;
+  }
+
+  ofPseudo(element: Element, style: CSSStyleDeclaration): Ink {
+    return new Ink(element, this, true, style);
+  }
+
+  private get style(): CSSStyleDeclaration {
+    return this.pseudoStyle ?? styleOf(this.element);
+  }
+
+  /** Undefined for a picture, or if it is not known. */
+  private get background(): Rgba | undefined {
+    this.known ??= { background: this.paints ? this.painted() : this.outer?.background };
+    return this.known.background;
+  }
+
+  private painted(): Rgba | undefined {
+    const { style } = this;
+    if (style.backgroundImage !== "none") return undefined;
+    const own = parse(style.backgroundColor);
+    const below = own[3] === 1 ? own : this.outer?.background;
+    return below && over(own, below);
   }
 
   get backgroundColor(): string | undefined {
     return this.background && `rgb(${this.background.slice(0, 3).map(Math.round).join(", ")})`;
   }
 
-  inside(element: Element, aspects: number): Ink {
-    if (aspects & Aspect.background) return new Ink(element, this.behind(styleOf(element)));
-    if (aspects & Aspect.ink) return new Ink(element, this.background);
-    if (!(aspects & Aspect.darkInk)) return this;
-    const [red = 0, green = 0, blue = 0] = this.background ?? [];
-    const staysLegible = Math.min(red, green, blue) >= PALE + NOTICEABLE && this.isLegible();
-    return staysLegible ? this : new Ink(element, this.background);
+  private isPlain(): boolean {
+    if (this.plain === undefined) {
+      const [red, green, blue, alpha] = parse(this.style.webkitTextFillColor);
+      const isDark = alpha === 1 && Math.min(red, green, blue) < DARK;
+      this.plain =
+        isDark &&
+        Math.min(...(this.background?.slice(0, 3) ?? [0])) >= PALE &&
+        this.judge(this.style) === "legible";
+    }
+    return this.plain;
   }
 
-  ofPseudo(element: Element, style: CSSStyleDeclaration): Ink {
-    return new Ink(element, this.behind(style), style);
+  isLegible(source: Element | Text): boolean {
+    this.verdict ??= this.judge(this.style);
+    if (this.verdict !== "blends") return this.verdict === "legible";
+    return hasBackdrop(source instanceof Element ? source : (flatParent(source) ?? this.element));
   }
 
-  private behind(style: CSSStyleDeclaration): Rgba | undefined {
-    if (style.backgroundImage !== "none") return undefined;
-    const own = parse(style.backgroundColor);
-    if (own[3] === 0) return this.background;
-    return own[3] === 1 ? own : this.background && over(own, this.background);
-  }
-
-  isLegible(): boolean {
-    this.legible ??= this.judge(this.pseudoStyle ?? styleOf(this.element));
-    return this.legible;
-  }
-
-  private judge(style: CSSStyleDeclaration): boolean {
+  private judge(style: CSSStyleDeclaration): "legible" | "blends" | "illegible" {
     const { element, background } = this;
     const size = Number.parseFloat(style.fontSize);
     if (element instanceof SVGElement) {
       const filled =
         style.fill !== "none" && style.fill !== "rgba(0, 0, 0, 0)" && Number(style.fillOpacity) > 0.05;
-      return size > 0 && (filled || style.stroke !== "none");
+      return size > 0 && (filled || style.stroke !== "none") ? "legible" : "illegible";
     }
-    if (size < SMALLEST_LEGIBLE_PX) return false;
+    if (size < SMALLEST_LEGIBLE_PX) return "illegible";
     const color = parse(style.webkitTextFillColor);
     const transparent = color[3] <= 0.05;
     if (!transparent) {
@@ -107,11 +138,12 @@ export class Ink {
         over(color, background).every(
           (channel, at) => Math.abs(channel - (background[at] ?? 0)) < NOTICEABLE,
         );
-      if (!blends || hasBackdrop(element)) return true;
+      if (!blends) return "legible";
     }
     const outlined = style.textShadow !== "none" || style.webkitTextStrokeWidth !== "0px";
     const showsBackground = (above: Element) => styleOf(above).backgroundClip.includes("text");
-    return outlined || (transparent && flatClosest(element, showsBackground) !== null);
+    if (outlined || (transparent && flatClosest(element, showsBackground))) return "legible";
+    return transparent ? "illegible" : "blends";
   }
 }
 

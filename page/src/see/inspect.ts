@@ -58,7 +58,7 @@ function summarize(element: Element, page: Context): Summary {
   const hidden =
     !isRendered(element) ||
     verdictOnElement(element, around, inside) !== "seen" ||
-    (seen === "" && squeeze(source) !== "" && !inside.ink.isLegible());
+    (seen === "" && squeeze(source) !== "" && !inside.ink.isLegible(element));
   const states = statesOf(element);
   if (hidden) states.push("hidden");
   if (inside.inert) states.push("inert");
@@ -105,10 +105,17 @@ interface Match extends Summary {
   context: string | undefined;
 }
 
-/** The rendered elements that pass every filter. */
-export function find({ role, name, text, css, limit }: Filters): { matches: Match[]; count: number } {
+/** The rendered elements that pass every filter, and the child frames that a person can see. */
+export function find({ role, name, text, css, limit }: Filters): {
+  matches: Match[];
+  count: number;
+  frames: string[];
+} {
   const page = plainPage();
-  let found = css === null ? allElements() : selectAll(css);
+  const all = allElements();
+  // `selectAll` refuses a bad selector, but looks in shadow trees only when the document has no match.
+  const selected = new Set(css === null ? [] : selectAll(css));
+  let found = css === null ? all : all.filter((element) => selected.has(element) || element.matches(css));
   if (role !== null) found = found.filter((element) => roleOf(element) === role);
   found = found.filter(isRendered);
   if (name !== null) {
@@ -136,7 +143,10 @@ export function find({ role, name, text, css, limit }: Filters): { matches: Matc
       match.context = contexts.get(found[at]);
     });
   }
-  return { matches, count: found.length };
+  const frames = all
+    .filter((element) => /^i?frame$/.test(element.localName))
+    .flatMap((frame) => walk(frame, page, false)[0]?.frame?.id ?? []);
+  return { matches, count: found.length, frames };
 }
 
 /** With no other filter, text means the smallest element that shows it, or the control that this is part of. */

@@ -33,7 +33,7 @@ const SHADOW_HOSTS = words("article aside blockquote div footer header main nav 
 const COLLECTIONS = words("html body ul ol table tbody thead");
 
 const SMALLEST_PICTURE_PX = 48;
-const SMALLEST_FRAME_PX = 4;
+const SMALLEST_FRAME_PX = 8;
 
 export interface Kind {
   role: string;
@@ -86,7 +86,8 @@ export function kindOf(
 
   const control = isWidget || clickable || (element instanceof HTMLMediaElement && element.controls);
   const referable = control || states.length > 0 || PARTS.has(role);
-  const isLabelled = () => !isBlank(element.getAttribute("aria-label") ?? "");
+  // ARIA gives a generic element no name, but pages use short ones well, as for a row of stars.
+  const isLabelled = () => /^.{1,80}$/.test(element.getAttribute("aria-label")?.trim() ?? "");
   const earnsNode =
     referable ||
     tag === "pre" ||
@@ -196,11 +197,10 @@ export function isMessage(element: Element, aspects: number): boolean {
   const hasMoreThanClass = aspects & Aspect.attributes;
   const id = hasMoreThanClass ? element.getAttribute("id") : null;
   if (id && fieldMessages(element.getRootNode()).has(element)) return true;
+  const { className } = element;
   const live = hasMoreThanClass && /^(polite|assertive)$/.test(element.getAttribute("aria-live") ?? "");
   const named =
-    live ||
-    soundsLikeError(typeof element.className === "string" ? element.className : "") ||
-    (id && ERROR_WORD.test(id));
+    live || (typeof className === "string" && soundsLikeError(className)) || (id && ERROR_WORD.test(id));
   return Boolean(named) && element.childElementCount < 12 && (element.textContent?.length ?? 0) < 500;
 }
 

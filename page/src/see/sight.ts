@@ -21,7 +21,7 @@ interface Region {
 export interface Sight {
   readonly visible: boolean;
   readonly opacity: number;
-  /** Transparent for now, and set to fade in once it is scrolled to. */
+  /** Blurred, or transparent until it is scrolled to. */
   readonly waiting: boolean;
   /** Content may lie outside its region, so each piece has to be measured. */
   readonly doubtful: boolean;
@@ -37,6 +37,7 @@ export interface Sight {
 export type Verdict = "seen" | "pending" | "faded" | "away";
 
 const FAINTEST = 0.05;
+const BLURRIEST_PX = 4;
 /** A page that has to be scrolled further sideways than this is hiding something there. */
 const FURTHEST_SIDEWAYS_PX = 4000;
 const LONGEST_FADE_MS = 3000;
@@ -136,6 +137,8 @@ export function sightInside(element: Element, aspects: number, display: string, 
 function faded(element: Element, style: CSSStyleDeclaration, sight: Sight): Sight {
   const filter = /opacity\(([\d.]+)\)/.exec(style.filter)?.[1] ?? 1;
   const own = Number(style.opacity) * Number(filter);
+  if (own > FAINTEST && Number(/blur\(([\d.]+)/.exec(style.filter)?.[1]) >= BLURRIEST_PX)
+    return { ...sight, waiting: true };
   if (own === 1 || (own * sight.opacity <= FAINTEST && isArriving(element, "opacity"))) return sight;
   const waiting =
     own <= FAINTEST &&
@@ -163,6 +166,8 @@ function placed(element: Element, position: string, display: string, outer: Sigh
     sight = { ...sight, region: position === "fixed" ? containing.fixedRegion : containing.absoluteRegion };
     if (inTopLayer) sight = { ...sight, opacity: Number(styleOf(element).opacity) || containing.opacity };
   }
+  if (position !== "static" && Number(styleOf(element).zIndex) < 0 && isBuried(element))
+    return { ...sight, opacity: 0 };
   if (sight.doubtful) return sight;
   const box = element.getBoundingClientRect();
   const { reach, crop } = sight.region;
@@ -175,6 +180,34 @@ function placed(element: Element, position: string, display: string, outer: Sigh
   if (inPlace) return sight;
   if (!isArriving(element, "transform")) return { ...sight, doubtful: true };
   return { ...sight, region: { reach: EVERYWHERE, crop: EVERYWHERE } };
+}
+
+/** Whether an element that is stacked below the page lies wholly under something opaque. */
+function isBuried(element: Element): boolean {
+  const box = element.getBoundingClientRect();
+  const covers = (other: Element) =>
+    other !== element &&
+    (other instanceof HTMLImageElement || styleOf(other).backgroundColor.startsWith("rgb(")) &&
+    encloses(other.getBoundingClientRect(), box);
+  // It is stacked within the nearest ancestor that has a stacking order, and above that one's background.
+  for (
+    let above = element.parentElement;
+    above && above !== document.documentElement;
+    above = above.parentElement
+  ) {
+    if ([...above.children].slice(0, 50).some((child) => !child.contains(element) && covers(child)))
+      return true;
+    const { zIndex, position, transform, isolation, opacity } = styleOf(above);
+    const stacks =
+      zIndex !== "auto" ||
+      /fixed|sticky/.test(position) ||
+      transform !== "none" ||
+      isolation !== "auto" ||
+      opacity !== "1";
+    if (stacks || above === document.body) return false;
+    if (covers(above)) return true;
+  }
+  return false;
 }
 
 function isClippedAway(style: CSSStyleDeclaration, position: string): boolean {

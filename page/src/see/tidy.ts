@@ -38,6 +38,12 @@ export function closeNode(
   else if (verdict === "pending" && (node.control || node.name)) addState(node, "hidden");
   else if (isUnseen && (node.control || node.name)) markHidden(node);
   else if (repeatsContent && unseen.length > 0) removeUnseen(node, unseen);
+  // A group, table or figure has its caption's name, in which a short piece of other content may appear by chance.
+  else if (node.name)
+    removeUnseen(
+      node,
+      unseen.filter(({ text }) => text.length > 12),
+    );
 
   if (node.value === MASK) nodes.length = index + 1;
   if (node.role === "code") nameAfterContent(nodes, index, "\n");
@@ -73,13 +79,14 @@ export function shortened(text: string, length: number): string {
 }
 
 /** Takes text that no one can see out of a name or value that was computed from the content. */
-function removeUnseen(node: SeenNode, unseen: readonly Unseen[]): void {
+export function removeUnseen(node: SeenNode, unseen: readonly Unseen[]): void {
   const total = unseen.reduce((sum, { text }) => sum + text.trim().length, 0);
   const suspect = unseen.filter(({ away }) => !away || total > LONGEST_UNSEEN_LABEL);
   if (suspect.length === 0) return;
   const without = (whole: string) =>
     suspect.reduce((rest, { text }) => rest.replace(text.trim(), "").replace(squeeze(text), ""), whole);
   if (node.value) node.value = without(node.value).trim();
+  if ((node.source as Element).hasAttribute("aria-label")) return;
   const name = squeeze(without(node.name));
   if (name || !node.control) node.name = name;
   else if (node.name.length > LONGEST_UNSEEN_LABEL) markHidden(node);

@@ -16,7 +16,7 @@ import { CONTROLS, isMessage, isSpeck, type Kind, kindOf } from "./kinds";
 import { cleaned, Lines } from "./lines";
 import { addState, Mark, type SeenNode } from "./node";
 import { type Verdict, verdictOn } from "./sight";
-import { closeNode, type Unseen } from "./tidy";
+import { closeNode, removeUnseen, type Unseen } from "./tidy";
 
 export interface WalkOptions {
   /** Keep what Markdown needs: emphasis, addresses, and content that repeats a name. */
@@ -47,6 +47,7 @@ class Spent extends Error {}
 export class Walk {
   private readonly lines = new Lines();
   private readonly unseen: Unseen[] = [];
+  private readonly unseenInLabels = new Map<Element | Text | undefined, Unseen[]>();
   private readonly focused = focusedElement();
   private visited = 0;
   /** How many nodes there were after the last form field. */
@@ -70,22 +71,24 @@ export class Walk {
       this.complete = false;
     }
     this.lines.endLine();
+    for (const node of this.unseenInLabels.size > 0 ? this.lines.nodes : []) {
+      removeUnseen(node, this.unseenInLabels.get(node.source) ?? []);
+    }
     return this.lines.nodes;
   }
 
   private visitOutOfTurn(element: Element): void {
     if (element.checkVisibility() || isRendered(element)) {
-      this.visit(element, aspectsOf(element), contextAround(element, this.page));
+      const aspects = aspectsOf(element);
+      this.visit(element, aspects, displayOf(element, aspects), contextAround(element, this.page));
     }
   }
 
-  private visit(element: Element, aspects: number, outer: Context): void {
+  private visit(element: Element, aspects: number, display: string, outer: Context): void {
     if (++this.visited % 256 === 0) this.checkBudget();
     const tag = element.localName;
     const isPlain = PLAIN_TAGS.has(tag);
-    if (!isPlain && NEVER_DRAWN.has(tag)) return;
-    const display = displayOf(element, aspects);
-    if (display === "none") return;
+    if (display === "none" || (!isPlain && NEVER_DRAWN.has(tag))) return;
     if (tag === "br") {
       if (outer.verbatim) this.lines.write("\n", element, outer, false);
       else this.lines.endLine();
@@ -141,8 +144,11 @@ export class Walk {
     const { lines } = this;
     const tag = element.localName;
     const context = this.contextFor(kind, element, styled);
+    const unseenBefore = this.unseen.length;
     if (!kind.earnsNode) {
       this.visitContent(element, tag, aspects, context);
+      if (kind.labels && this.unseen.length > unseenBefore)
+        this.unseenInLabels.set(kind.labels, this.unseen.slice(unseenBefore));
       return;
     }
     const verdict = verdictOnElement(element, outer, context);
@@ -162,7 +168,6 @@ export class Walk {
       this.options.reading,
     );
     const index = lines.nodes.length - 1;
-    const unseenBefore = this.unseen.length;
     lines.depth++;
     if (element instanceof HTMLSelectElement) this.listOptions(element, kind.role === "listbox");
     else if (!isUnreadable) this.visitContent(element, tag, aspects, context);
@@ -179,9 +184,10 @@ export class Walk {
     const { claimed, delegated } = kind;
     if (claimed !== context.claimed || delegated !== context.delegated)
       context = { ...context, claimed, delegated };
-    if (kind.labels && !this.options.reading)
-      context = { ...context, labelled: nameOf(kind.labels).toLowerCase() };
-    else if (kind.control && context.labelled) context = { ...context, labelled: undefined };
+    if (kind.labels && !this.options.reading) {
+      const star = kind.labels.matches("[required], [aria-required=true]") ? " *" : "";
+      context = { ...context, labelled: nameOf(kind.labels).toLowerCase() + star };
+    } else if (kind.control && context.labelled) context = { ...context, labelled: undefined };
     if (kind.role === "alert" || kind.role === "alertdialog" || kind.role === "status")
       context = { ...context, notice: true };
     if (element instanceof HTMLPreElement) context = { ...context, verbatim: true, marks: 0 };
@@ -219,7 +225,7 @@ export class Walk {
     }
     if (aspects & Aspect.display && styleOf(element).contentVisibility === "hidden") return;
     if (aspects & Aspect.generated) this.writeGenerated(element, "::before", context);
-    this.visitChildren(element, tag, context);
+    this.visitChildren(element, tag, aspects, context);
     if (aspects & Aspect.attributes && element.hasAttribute("aria-owns")) {
       // An owned element is drawn where it is in the DOM, so what hides it there hides it.
       for (const owned of ownedBy(element)) this.visitOutOfTurn(owned);
@@ -227,27 +233,29 @@ export class Walk {
     if (aspects & Aspect.generated) this.writeGenerated(element, "::after", context);
   }
 
-  private visitChildren(element: Element, tag: string, context: Context): void {
+  private visitChildren(element: Element, tag: string, aspects: number, context: Context): void {
     const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : undefined;
-    const parent = element.shadowRoot ?? element;
+    const parent = (aspects & Aspect.shadow && element.shadowRoot) || element;
     if (tag === "details" && !(element as HTMLDetailsElement).open) {
       const summary = element.querySelector(":scope > summary");
-      if (summary) this.visitChild(summary, context);
+      if (summary) this.visitChild(summary, aspects, context);
     } else if (assigned?.length) {
-      for (const child of assigned) this.visitChild(child, context);
-    } else if (parent === element && !context.sight.doubtful && !element.firstElementChild) {
+      for (const child of assigned) this.visitChild(child, aspects, context);
+    } else if (parent === element && !context.sight.doubtful && element.childElementCount === 0) {
       // Most elements hold only text, and reading it this way makes no wrapper for the text node.
       this.writeText(element.textContent ?? "", element, context);
     } else {
-      for (let child = parent.firstChild; child; child = child.nextSibling) this.visitChild(child, context);
+      for (let child = parent.firstChild; child; child = child.nextSibling)
+        this.visitChild(child, aspects, context);
     }
   }
 
-  private visitChild(child: Node, context: Context): void {
+  private visitChild(child: Node, ofParent: number, context: Context): void {
     if (child instanceof Text) this.writeText(child.data, child, context);
     else if (child instanceof Element) {
-      const aspects = aspectsOf(child);
-      if (!(aspects & Aspect.attributes && ownerOf(child))) this.visit(child, aspects, context);
+      const aspects = aspectsOf(child, ofParent);
+      if (aspects & Aspect.attributes && ownerOf(child)) return;
+      this.visit(child, aspects, displayOf(child, aspects, ofParent), context);
     }
   }
 
@@ -273,7 +281,7 @@ export class Walk {
       return;
     }
     const shown = context.transform === "none" ? text : transformed(text, context.transform);
-    const verdict = context.ink.isLegible() ? verdictOn(source, context.sight) : "faded";
+    const verdict = context.ink.isLegible(source) ? verdictOn(source, context.sight) : "faded";
     if (verdict === "faded" || verdict === "away") {
       this.unseen.push({ text: shown, away: verdict === "away" });
       return;

@@ -128,6 +128,9 @@ pub struct Matches {
     pub matches: Vec<Match>,
     /// How many there are, beyond `limit` too.
     pub count: usize,
+    #[serde(skip_serializing)]
+    #[schemars(skip)]
+    frames: Vec<String>,
 }
 
 impl Command for Find {
@@ -146,11 +149,13 @@ impl Command for Find {
         let limit =
             Some(self.limit.unwrap_or(DEFAULT_MATCHES)).filter(|&limit| limit > 0).unwrap_or(usize::MAX);
         let (mut found, mut count) = (Vec::new(), 0);
-        for agent in Agent::main(&call.window()?, &call.deadline)?.all() {
+        let mut unsearched = vec![Agent::main(&call.window()?, &call.deadline)?];
+        while let Some(agent) = unsearched.pop() {
             self.limit = Some(limit - found.len());
             match agent.call::<Matches>(call, "find", &self) {
                 Ok(in_frame) => {
                     count += in_frame.count;
+                    unsearched.extend(in_frame.frames.iter().rev().filter_map(|frame| agent.other(frame)));
                     found.extend(in_frame.matches.into_iter().map(|one| (agent.clone(), one)));
                 }
                 Err(error) if error.code == ErrorCode::StaleRef => {}
@@ -162,7 +167,7 @@ impl Command for Find {
             ref_id: refs.mention(&agent, one.identity.clone()).to_string(),
             ..one
         };
-        Ok(Matches { matches: found.into_iter().map(with_ref).collect(), count })
+        Ok(Matches { matches: found.into_iter().map(with_ref).collect(), count, frames: Vec::new() })
     }
 }
 
