@@ -76,8 +76,8 @@ CASES = {
     "code keeps its lines": ("<pre>if a:\n  <b>b</b>()\n</pre>", ['code "if a:\\n  b()"']),
     "a struck price says so": ("<p><del>$9</del> $5", ['deletion "$9"', '"$5"']),
     "generated text": (
-"
-        "        "<style>p::before{content:'Note: '}p::after{content:'\\e900'}h2{text-transform:uppercase}</style><p>hi<h2>Up</h2>",
+        "<style>p::before{content:'Note: '}p::after{content:'\\e900'}h2{text-transform:uppercase}</style>"
+        "<p>hi<h2>Up</h2>",
         ['"Note: hi"', 'h2 "UP"'],
     ),
     "clickable without a role": (
