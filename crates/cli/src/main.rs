@@ -1,1 +1,34 @@
-fn main() {}
+//! The `agent-dock` program.
+//!
+//! It does not link the engine, which is slow to load. A browser command goes, as typed, to the background
+//! [`owner`]; the owner and the servers reach the engine through [`library`].
+
+mod failure;
+mod folders;
+mod library;
+mod output;
+mod owner;
+mod programs;
+mod sessions;
+mod verbs;
+
+use std::process::ExitCode;
+
+use crate::output::Output;
+use crate::owner::Request;
+
+fn main() -> ExitCode {
+    let words: Result<Vec<String>, _> = std::env::args_os().skip(1).map(|word| word.into_string()).collect();
+    let output = match words {
+        Ok(words) => run(&words).unwrap_or_else(|failure| Output::failed(&words, &failure)),
+        Err(word) => Output::usage(format!("error: the argument {word:?} is not UTF-8")),
+    };
+    output.print()
+}
+
+fn run(words: &[String]) -> failure::Result<Output> {
+    match programs::run(words)? {
+        Some(output) => Ok(output),
+        None => owner::ask(&Request::here(words)?),
+    }
+}

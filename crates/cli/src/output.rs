@@ -1,0 +1,76 @@
+//! What a run of the program prints, and its exit status.
+
+use std::io::{self, ErrorKind, Write};
+use std::process::ExitCode;
+
+use crate::failure::Failure;
+use crate::library::Reply;
+use crate::verbs;
+
+const FAILED: u8 = 1;
+const BAD_USAGE: u8 = 2;
+
+#[derive(Default)]
+pub struct Output {
+    pub status: u8,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Output {
+    pub fn text(stdout: impl Into<String>) -> Self {
+        Self { stdout: stdout.into(), ..Self::default() }
+    }
+
+    pub fn error(stderr: String) -> Self {
+        Self { status: FAILED, stderr, ..Self::default() }
+    }
+
+    pub fn usage(stderr: String) -> Self {
+        Self { status: BAD_USAGE, stderr, ..Self::default() }
+    }
+
+    pub fn envelope(reply: Reply) -> Self {
+        Self { status: if reply.ok { 0 } else { FAILED }, ..Self::text(reply.json) }
+    }
+
+    /// The failure of the command line `words`, in the form that it asks for.
+    pub fn failed(words: &[String], failure: &Failure) -> Self {
+        if verbs::has_flag(words, "--json") {
+            return Self::envelope(Reply::failure(verbs::verb(words).unwrap_or_default(), failure));
+        }
+        Self::error(failure.to_string())
+    }
+
+    /// Help, the version, or a usage error.
+    pub fn from_clap(words: &[String], error: &clap::Error) -> Self {
+        let text = error.render().to_string();
+        if !error.use_stderr() {
+            return Self::text(text);
+        }
+        if !verbs::has_flag(words, "--json") {
+            return Self::usage(text);
+        }
+        let (cause, advice) = text.trim_start_matches("error: ").split_once("\n\n").unwrap_or((&text, ""));
+        Self { status: BAD_USAGE, ..Self::failed(words, &Failure::invalid(cause).suggest(advice.trim())) }
+    }
+
+    pub fn print(self) -> ExitCode {
+        print_lines(io::stderr(), self.stderr).ok();
+        match print_lines(io::stdout(), self.stdout) {
+            // A reader such as `head` may leave early.
+            Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
+                print_lines(io::stderr(), Failure::cannot("write the output", cause).to_string()).ok();
+                FAILED.into()
+            }
+            _ => self.status.into(),
+        }
+    }
+}
+
+fn print_lines(mut stream: impl Write, mut text: String) -> io::Result<()> {
+    if !text.is_empty() && !text.ends_with('\n') {
+        text.push('\n');
+    }
+    stream.write_all(text.as_bytes())
+}

@@ -1,0 +1,129 @@
+//! What the owner does with a command line.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use super::records::Record;
+use super::{Owner, Request};
+use crate::failure::{Failure, Result};
+use crate::library::{Arguments, Caller, Reply};
+use crate::output::Output;
+use crate::sessions::Session;
+use crate::verbs::{self, Invocation, Verb};
+
+/// The commands that make sense before any page is open.
+const STARTERS: [&str; 7] = ["open", "batch", "load_state", "set_cookies", "resize", "instrument", "listen"];
+
+impl Owner {
+    pub(super) fn answer(&self, request: &Request, caller: &Caller) -> Result<Output> {
+        let Invocation { session, json, verb } =
+            match self.command_line.parse(&request.words, request.input.as_deref()) {
+                Ok(invocation) => invocation,
+                Err(error) => return Ok(Output::from_clap(&request.words, &error)),
+            };
+        let name = session.as_ref().unwrap_or(&request.default_session);
+        verbs::check_session_name(name)?;
+        let mut note = String::new();
+        let reply = match verb {
+            Verb::Command { command: "close", .. } => {
+                Reply::success("close", json!({"closed": self.close(name)?}))
+            }
+            Verb::Command { command, arguments, options } => {
+                let session = match self.sessions.get(name).filter(|_| options.is_empty()) {
+                    Some(session) => session,
+                    None => {
+                        let record = self.records.read(name)?;
+                        let idled = record.as_ref().and_then(|record| idled_note(name, record));
+                        if !STARTERS.contains(&command) {
+                            return Err(not_open(name, idled));
+                        }
+                        note = idled.unwrap_or_default();
+                        self.open(name, reopened(name, record, options)?, request)?
+                    }
+                };
+                session.call(command, &arguments, caller)
+            }
+            Verb::StartSession { options } => {
+                let record = reopened(name, self.records.read(name)?, options)?;
+                self.open(name, Record::new(record.options, true), request)?;
+                Reply::success("session", json!({"started": name}))
+            }
+            Verb::ListSessions => Reply::success("session", json!({"sessions": self.list()})),
+            Verb::EndSession => {
+                if !(self.records.remove(name) | self.sessions.close(name)?) {
+                    return Err(Failure::new("APP_NOT_FOUND", format!("there is no session `{name}`"))
+                        .suggest("See which there are: agent-dock session list"));
+                }
+                Reply::success("session", json!({"ended": name}))
+            }
+        };
+        let _ = json;
+        let mut output = Output::envelope(reply);
+        if !note.is_empty() {
+            output.stderr.insert_str(0, &format!("note: {note}\n"));
+        }
+        Ok(output)
+    }
+
+    fn open(&self, name: &str, record: Record, request: &Request) -> Result<Arc<Session>> {
+        // The owner's working directory is not the caller's.
+        let mut options = record.options;
+        verbs::anchor_paths(&mut options, &request.directory());
+        let session = self.sessions.open(name, options.clone())?;
+        self.idle_seconds.lock().insert(name.into(), request.idle_seconds);
+        self.records.write(name, &Record::new(options, record.started))?;
+        Ok(session)
+    }
+
+    /// Whether a browser was open.
+    fn close(&self, name: &str) -> Result<bool> {
+        if !self.records.read(name)?.is_some_and(|record| record.started) {
+            self.records.remove(name);
+        }
+        self.sessions.close(name)
+    }
+
+    fn list(&self) -> Vec<Value> {
+        let open = self.sessions.list().into_iter().map(|session| session.name.clone());
+        let names: BTreeSet<String> = open.chain(self.records.names()).collect();
+        let describe = |name: String| match self.sessions.get(&name) {
+            Some(session) => json!({
+                "session": name,
+                "state": "open",
+                "last_command": session.last_command(),
+                "idle_seconds": session.idle_for().as_secs(),
+            }),
+            None => json!({"session": name, "state": "closed"}),
+        };
+        names.into_iter().map(describe).collect()
+    }
+}
+
+/// A session keeps its options. Only `session end` changes those that `session start` gave it.
+fn reopened(name: &str, record: Option<Record>, mut options: Arguments) -> Result<Record> {
+    match record {
+        Some(record) if options.is_empty() => Ok(record),
+        Some(record) if record.started => {
+            options.retain(|option, value| record.options.get(option) != Some(value));
+            options.keys().next().map_or(Ok(record), |option| {
+                Err(Failure::invalid(format!("session `{name}` was started with another `{option}`"))
+                    .suggest(format!("Leave the option out, or first run: agent-dock session end {name}")))
+            })
+        }
+        _ => Ok(Record::new(options, false)),
+    }
+}
+
+fn idled_note(name: &str, record: &Record) -> Option<String> {
+    let seconds = record.idled_after?;
+    Some(format!(
+        "session `{name}` ended after {seconds} s without a call, and its pages and cookies are gone"
+    ))
+}
+
+fn not_open(name: &str, idled: Option<String>) -> Failure {
+    Failure::new("APP_NOT_FOUND", idled.unwrap_or_else(|| format!("session `{name}` has no page open")))
+        .suggest("Open one first: agent-dock open URL")
+}

@@ -1,0 +1,184 @@
+//! The grammar of the command line, derived from the command table.
+
+mod flags;
+
+use std::path::Path;
+
+use clap::error::ErrorKind;
+use clap::{Arg, ArgAction, ArgMatches, Command, CommandFactory, Parser, Subcommand};
+use parking_lot::Mutex;
+use serde_json::Value;
+
+pub use self::flags::Flags;
+use crate::failure::{Failure, Result};
+use crate::library::{Arguments, CommandSpec, Table};
+use crate::programs::Program;
+
+const EXAMPLE: &str = "\
+Example:
+  agent-dock open localhost:3000
+  agent-dock snapshot
+  agent-dock fill Email a@example.com
+  agent-dock click e5
+  agent-dock close";
+
+/// A hidden, isolated browser for AI agents.
+#[derive(Parser)]
+#[command(name = "agent-dock", bin_name = "agent-dock", version, no_binary_name = true, after_help = EXAMPLE)]
+#[command(subcommand_required = true, arg_required_else_help = true)]
+pub struct Globals {
+    /// Whose browser to use. Default: AGENT_DOCK_SESSION, else `default`.
+    #[arg(long, global = true, value_name = "NAME", display_order = 900)]
+    pub session: Option<String>,
+    /// Print the reply as a JSON envelope.
+    #[arg(long, global = true, display_order = 900)]
+    pub json: bool,
+}
+
+pub struct Invocation {
+    pub session: Option<String>,
+    pub json: bool,
+    pub verb: Verb,
+}
+
+pub enum Verb {
+    Command { command: &'static str, arguments: Arguments, options: Arguments },
+    StartSession { options: Arguments },
+    ListSessions,
+    EndSession,
+}
+
+/// The first word that is not a global option.
+pub fn verb(words: &[String]) -> Option<&str> {
+    match words {
+        [flag, _, rest @ ..] if flag == "--session" => verb(rest),
+        [flag, rest @ ..] if flag.starts_with('-') => verb(rest),
+        _ => words.first().map(String::as_str),
+    }
+}
+
+/// For what must be known before the words are parsed, or when they cannot be.
+pub fn has_flag(words: &[String], flag: &str) -> bool {
+    words.iter().take_while(|word| *word != "--").any(|word| word == flag)
+}
+
+/// A session's name becomes part of file names.
+pub fn check_session_name(name: &str) -> Result<()> {
+    if (1..=64).contains(&name.len()) && name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c)) {
+        return Ok(());
+    }
+    Err(Failure::invalid(format!("the session name {name:?} is not 1 to 64 letters, digits, `_` or `-`")))
+}
+
+/// Makes the session options that are relative paths start from `directory`.
+pub fn anchor_paths(options: &mut Arguments, directory: &Path) {
+    for name in ["state", "download_dir"] {
+        if let Some(Value::String(path)) = options.get_mut(name)
+            && !path.starts_with("~/")
+        {
+            *path = directory.join(&path).to_string_lossy().into_owned();
+        }
+    }
+}
+
+pub fn session_options(table: &'static Table) -> Flags {
+    Flags::new(&table.session_options, &[]).without("session").under("Session options")
+}
+
+fn arguments_of(spec: &'static CommandSpec) -> Flags {
+    Flags::new(&spec.arguments, &spec.positional)
+}
+
+/// Every verb of the program.
+pub fn grammar(table: &'static Table) -> Command {
+    let commands = table.commands.iter().map(|spec| {
+        let description = spec.description.replace('\n', " ");
+        let summary = description.split_inclusive(". ").next().unwrap_or_default().trim().to_owned();
+        let mut command = Command::new(&spec.name).about(summary).long_about(description);
+        if spec.name.contains('_') {
+            command = command.alias(spec.name.replace('_', "-"));
+        }
+        if let Some(last) = spec.positional.last() {
+            let help = format!("Read {} from standard input.", last.to_uppercase());
+            command = command.arg(
+                Arg::new("stdin").long("stdin").action(ArgAction::SetTrue).help(help).display_order(899),
+            );
+        }
+        command = arguments_of(spec).add_to(command);
+        if spec.name == "open" { session_options(table).add_to(command) } else { command }
+    });
+    let name = || Arg::new("name").value_name("NAME").help("Default: as for --session.");
+    let start = Command::new("start").about("Start a session that keeps its options until `session end`.");
+    let session = Command::new("session")
+        .about("Start, list and end sessions.")
+        .subcommand_required(true)
+        .subcommands([
+            session_options(table).add_to(start.arg(name())),
+            Command::new("list").about("List the sessions."),
+            Command::new("end").about("Close a session and forget its options.").arg(name()),
+        ]);
+    let about = Globals::command().get_about().cloned().unwrap_or_default();
+    Program::augment_subcommands(Globals::command().subcommands(commands).subcommand(session)).about(about)
+}
+
+pub struct CommandLine {
+    table: &'static Table,
+    /// Clap finishes building a verb when it is first used.
+    grammar: Mutex<Command>,
+}
+
+impl CommandLine {
+    pub fn new(table: &'static Table) -> Self {
+        Self { table, grammar: grammar(table).into() }
+    }
+
+    /// `input` stands for the last positional argument.
+    pub fn parse(&self, words: &[String], input: Option<&str>) -> Result<Invocation, clap::Error> {
+        let mut grammar = self.grammar.lock();
+        let matches = grammar.try_get_matches_from_mut(words)?;
+        let (name, own) =
+            matches.subcommand().ok_or_else(|| clap::Error::new(ErrorKind::MissingSubcommand))?;
+        let mut session = matches.get_one::<String>("session").cloned();
+        let verb = match self.table.commands.iter().find(|spec| spec.name == name) {
+            Some(spec) => self.command(spec, own, words, input),
+            None => self.session_verb(own, &mut session),
+        };
+        let verb = verb.map_err(|message| match grammar.find_subcommand_mut(name) {
+            Some(command) => command.error(ErrorKind::InvalidValue, message),
+            None => clap::Error::raw(ErrorKind::InvalidValue, message),
+        })?;
+        Ok(Invocation { session, json: matches.get_flag("json"), verb })
+    }
+
+    fn command(
+        &self,
+        spec: &'static CommandSpec,
+        matches: &ArgMatches,
+        words: &[String],
+        input: Option<&str>,
+    ) -> Result<Verb, String> {
+        let flags = arguments_of(spec);
+        if !words.iter().any(|word| word == "--") {
+            flags.refuse_mistyped_flag(matches)?;
+        }
+        let mut arguments = flags.read(matches, input)?;
+        if spec.arguments["properties"].get("observe").is_some() {
+            arguments.entry("observe").or_insert(true.into());
+        }
+        let options =
+            (spec.name == "open").then(|| session_options(self.table).read(matches, None)).transpose()?;
+        Ok(Verb::Command { command: &spec.name, arguments, options: options.unwrap_or_default() })
+    }
+
+    fn session_verb(&self, matches: &ArgMatches, session: &mut Option<String>) -> Result<Verb, String> {
+        let (verb, matches) = match matches.subcommand() {
+            Some(("start", own)) => {
+                (Verb::StartSession { options: session_options(self.table).read(own, None)? }, own)
+            }
+            Some(("end", own)) => (Verb::EndSession, own),
+            _ => return Ok(Verb::ListSessions),
+        };
+        *session = matches.get_one::<String>("name").cloned().or(session.take());
+        Ok(verb)
+    }
+}
