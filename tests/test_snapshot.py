@@ -5,11 +5,14 @@ import json
 import pytest
 
 from agent_dock import AgentDockError
-from support import eventually
+from support import Response, eventually
 from support.snapshots import lines_of, nodes_of, ref_of, refs_in, text_of
 
 PICTURE = "data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' width='80' height='80'/>"
 CLOSED = "attachShadow({mode: 'closed'}).innerHTML = '<button>Inside</button>'"
+SHADOWING_FIELDS = "".join(
+    f"<select name={name}><option></select>" for name in ["children", "matches", "contains", "style", "id"]
+)
 
 CASES = {
     "inline runs merge": (
@@ -72,6 +75,10 @@ CASES = {
             ' | | "Bob" |',
             ' | "All" | | "2"',
         ],
+    ),
+    "a table that only lays out": (
+        "<table><tr><td>Side<td><table><tr><td>a<td>b</table></table>",
+        ['"Side"', "table", ' | "a" | "b"'],
     ),
     "code keeps its lines": ("<pre>if a:\n  <b>b</b>()\n</pre>", ['code "if a:\\n  b()"']),
     "a struck price says so": ("<p><del>$9</del> $5", ['deletion "$9"', '"$5"']),
@@ -143,6 +150,14 @@ CASES = {
         "".join(f"<div><p>New</p><h3>{name}</h3><div><button>Buy</button></div></div>" for name in "AB"),
         ['"New"', 'h3 "A"', 'button "Buy" for "A"', '"New"', 'h3 "B"', 'button "Buy" for "B"'],
     ),
+    "twins on one line": (
+        "<input type=checkbox> Tea <input type=checkbox> Jam<br>Name <input>",
+        ['checkbox for "Tea"', '"Tea"', 'checkbox for "Jam"', '"Jam"', '"Name"', 'textbox for "Name"'],
+    ),
+    "the machinery of component libraries": (
+        "<div tabindex=0></div><input aria-hidden=true tabindex=-1 style='opacity:0'><p>Text",
+        ['"Text"'],
+    ),
     "twins with nothing around them": (
         "<button>Go</button><button>Go</button>",
         ['button "Go" for "1 of 2"', 'button "Go" for "2 of 2"'],
@@ -193,6 +208,49 @@ def test_frames_are_inline_with_working_refs_and_bounds(page, site, other_site):
     assert browser.call("get", target=deep["ref_id"])["bounds"] == deep["bounds"]
     browser.call("click", target=deep["ref_id"])
     site.wait_for("/hit")
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "<iframe srcdoc='<button>In</button>'></iframe>",
+        "<iframe sandbox src={}></iframe>",
+        "<iframe sandbox=allow-scripts src={}></iframe>",
+        "<iframe src='data:text/html,<button>In</button>'></iframe>",
+        "<object data={}></object>",
+        "<frameset><frame src={}></frameset>",
+        "<iframe></iframe><script>frames[0].document.write('<button>In</button>');"
+        "frames[0].document.close()</script>",
+        "<iframe></iframe><script>frames[0].document.body.innerHTML = '<button>In</button>'</script>",
+    ],
+)
+def test_every_kind_of_frame_is_read(page, other_site, frame):
+    browser = page(frame.format(other_site.page("<button>In</button>")))
+    eventually(lambda: lines_of(browser) == ["iframe", ' button "In"'], 3)
+
+
+@pytest.mark.parametrize(
+    ("content_type", "body"),
+    [
+        ("text/plain", "Hello"),
+        ("image/svg+xml", "<svg xmlns='http://www.w3.org/2000/svg'><text y='20'>Hello</text></svg>"),
+        ("application/xhtml+xml", "<html xmlns='http://www.w3.org/1999/xhtml'><body>Hello</body></html>"),
+        ("text/html", f"<form style=top:0 tabindex=0>{SHADOWING_FIELDS}Hello</form>"),
+    ],
+)
+def test_odd_documents(visit, site, content_type, body):
+    url = site.route("/odd", lambda _: Response(body, headers={"Content-Type": content_type}))
+    assert '"Hello"' in text_of(visit(url))
+
+
+def test_a_stopped_form_says_why(page):
+    browser = page("<form><input required aria-label=Q><button>Go</button></form>")
+    browser.call("click", target="Go")
+    _, message, _ = lines_of(browser, interactive_only=True)
+    assert (
+        json.loads(message)
+        == browser.call("eval", expression="document.forms[0][0].validationMessage")["value"]
+    )
 
 
 def test_numbers_follow_elements(page):

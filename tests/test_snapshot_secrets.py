@@ -166,6 +166,7 @@ SECRET_FIELDS = {
     "<input name=card_cvv>": "7391",
     "<label>Verification code <input></label>": "880213",
     "<input style='-webkit-text-security:disc'>": "dotted-out",
+    "<input name=code inputmode=numeric maxlength=6>": "605172",
     "<input aria-label=Reference>": "4242 4242 4242 4242",
     "<textarea></textarea>": "5555-5555-5555-4444",
 }

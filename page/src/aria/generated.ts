@@ -1,5 +1,6 @@
 // The text that CSS generates in `::before` and `::after`.
 
+import { matches } from "./native";
 import { perPass } from "./pass";
 import { flatChildren } from "./relations";
 import { Aspect, aspectsOf, styleOf } from "./styles";
@@ -77,7 +78,7 @@ const rejectedFor = perPass((pseudo: Pseudo) =>
 );
 
 function rejectedContent(element: Element, pseudo: Pseudo): string | undefined {
-  return rejectedFor(pseudo).findLast(({ selector }) => element.matches(selector))?.content;
+  return rejectedFor(pseudo).findLast(({ selector }) => matches(element, selector))?.content;
 }
 
 // No API gives a counter's value, so we count as CSS Lists does.

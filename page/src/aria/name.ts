@@ -1,6 +1,7 @@
 // Accessible names and descriptions, by accname and HTML-AAM.
 
 import { generatedBy, type Pseudo } from "./generated";
+import { matches } from "./native";
 import { inOnePass, perPass } from "./pass";
 import { accessibleChildren, labelsOf, referencedBy } from "./relations";
 import { roleOf } from "./role";
@@ -202,7 +203,8 @@ function childText(child: Element, traversal: Traversal, parent: Look): string {
     look.visible || traversal.withHidden
       ? textAlternative(child, traversal)
       : contentText(child, traversal, look);
-  const runsOn = (display === "inline" || display === "contents") && !child.matches("img, svg, [aria-label]");
+  const runsOn =
+    (display === "inline" || display === "contents") && !matches(child, "img, svg, [aria-label]");
   return runsOn ? text : ` ${text} `;
 }
 

@@ -2,6 +2,7 @@
 
 import { flatClosest, flatParent } from "../dom";
 import { hasAuthorName } from "./name";
+import { matches } from "./native";
 import { perPass } from "./pass";
 import { words } from "./text";
 
@@ -108,7 +109,7 @@ function explicitRole(element: Element): string | undefined {
 
 function refusesPresentation(element: Element): boolean {
   return (
-    element.matches("[tabindex], :any-link, :is(button, input, select, textarea):enabled") ||
+    matches(element, "[tabindex], :any-link, :is(button, input, select, textarea):enabled") ||
     element
       .getAttributeNames()
       .some((name) => GLOBAL_ATTRIBUTES.has(name) && element.getAttribute(name)?.trim())
@@ -142,7 +143,7 @@ function implicitRole(element: Element): string {
       return select.multiple || select.size > 1 ? "listbox" : "combobox";
     }
     case "summary":
-      return element.matches("details > summary:first-of-type") ? "button" : "generic";
+      return matches(element, "details > summary:first-of-type") ? "button" : "generic";
     case "svg":
       return hasAuthorName(element) || element.querySelector(":scope > title") ? "img" : "graphics-document";
     case "tbody":
@@ -168,7 +169,7 @@ function isSectioning(element: Element): boolean {
 }
 
 function isScoped(element: Element): boolean {
-  const scopes = (above: Element) => isSectioning(above) || above.matches("main, [role=main]");
+  const scopes = (above: Element) => isSectioning(above) || matches(above, "main, [role=main]");
   return flatClosest(flatParent(element), scopes) !== null;
 }
 

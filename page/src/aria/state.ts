@@ -2,6 +2,7 @@
 
 import { flatParent, focusedElement } from "../dom";
 import { nameOf } from "./name";
+import { matches } from "./native";
 import { perPass } from "./pass";
 import { labelsOf } from "./relations";
 import { isEditingHost, roleOf } from "./role";
@@ -43,7 +44,22 @@ export function isSecret(element: Element): boolean {
   return (
     /^(disc|circle|square)$/.test(getComputedStyle(element).getPropertyValue("-webkit-text-security")) ||
     SECRET_WORDS.test(wordsAbout(element)) ||
+    looksLikeCodeEntry(element) ||
     maskCardNumbers(element.value) !== element.value
+  );
+}
+
+/** A row of one-character boxes, or a short numeric field for a "code" that is not an address's or an offer's. */
+function looksLikeCodeEntry(input: HTMLInputElement): boolean {
+  const isNumeric = input.inputMode === "numeric" || input.type !== "text" || /\\d|0-9/.test(input.pattern);
+  if (input.maxLength === 1) {
+    const boxes = input.parentElement?.parentElement?.querySelectorAll("input[maxlength='1']").length ?? 0;
+    return boxes >= 4 && boxes <= 10 && (isNumeric || /^\d$/.test(input.value));
+  }
+  const about = isNumeric && input.maxLength >= 4 && input.maxLength <= 8 ? wordsAbout(input) : "";
+  return (
+    /\bcode\b/.test(about) &&
+    !/post|zip|pin code|area|country|dial|sort|bank|promo|coupon|product/.test(about)
   );
 }
 
@@ -122,7 +138,7 @@ function flag(element: Element, attribute: string): boolean | "mixed" | undefine
 }
 
 export function isDisabled(element: Element): boolean {
-  if (element.matches(":disabled, select:disabled option")) return true;
+  if (matches(element, ":disabled, select:disabled option")) return true;
   return isAriaDisabled(element);
 }
 
@@ -158,44 +174,46 @@ export function expandedOf(element: Element): boolean | undefined {
 
 /** The states that hold, such as "checked", "disabled" and "level=2". */
 export function statesOf(element: Element): string[] {
-  // Most refs are plain links.
-  if (element.localName === "a" && !element.getAttributeNames().some((name) => /^(role|aria-)/.test(name))) {
-    return [
-      ...(isAriaDisabled(element) ? ["disabled"] : []),
-      ...(element === focusedElement() ? ["focused"] : []),
-    ];
-  }
   const states: string[] = [];
   const add = (state: string, holds: unknown): void => {
     if (holds) states.push(state);
   };
+  const hasAria = element.getAttributeNames().some((name) => name === "role" || name.startsWith("aria-"));
   const token = (attribute: string): string | undefined => {
-    const value = element.getAttribute(attribute)?.toLowerCase();
+    const value = hasAria ? element.getAttribute(attribute)?.toLowerCase() : undefined;
     return value && value !== "false" ? value : undefined;
   };
-  const isField = element.matches("input, select, textarea");
+  const tag = element.localName;
+  const isField = tag === "input" || tag === "select" || tag === "textarea";
 
-  const checked = checkedOf(element);
+  const checked = hasAria || tag === "input" ? checkedOf(element) : undefined;
   add(checked === "mixed" ? checked : checked ? "checked" : "unchecked", checked !== undefined);
-  const pressed = flag(element, "aria-pressed");
-  add(pressed === "mixed" ? pressed : "pressed", pressed);
-  add("selected", element instanceof HTMLOptionElement ? element.selected : flag(element, "aria-selected"));
-  const expanded = expandedOf(element);
+  add("pressed", token("aria-pressed") === "true");
+  add("mixed", token("aria-pressed") === "mixed");
+  add(
+    "selected",
+    element instanceof HTMLOptionElement ? element.selected : token("aria-selected") === "true",
+  );
+  const expanded = hasAria || tag !== "a" ? expandedOf(element) : undefined;
   add(expanded ? "expanded" : "collapsed", expanded !== undefined);
-  add("disabled", isDisabled(element));
-  add("readonly", isReadOnly(element));
-  add("required", (isField && element.hasAttribute("required")) || flag(element, "aria-required"));
-  add("invalid", token("aria-invalid") || (isField && element.matches(":user-invalid")));
-  add("multiple", (isField && element.hasAttribute("multiple")) || flag(element, "aria-multiselectable"));
+  add("disabled", tag === "a" ? isAriaDisabled(element) : isDisabled(element));
+  add("readonly", (hasAria || isField) && isReadOnly(element));
+  add("required", (isField && element.hasAttribute("required")) || token("aria-required") === "true");
+  add("invalid", token("aria-invalid") || (isField && matches(element, ":user-invalid")));
+  add("multiple", (isField && element.hasAttribute("multiple")) || token("aria-multiselectable") === "true");
   add("current", token("aria-current"));
-  add("busy", flag(element, "aria-busy"));
-  add("modal", flag(element, "aria-modal") || (element.localName === "dialog" && element.matches(":modal")));
-  const sort = token("aria-sort");
-  add(`${sort}`, sort === "ascending" || sort === "descending");
-  add("focused", element === focusedElement() && element !== document.body);
-  if (roleOf(element) === "heading") {
-    const level = Number(element.getAttribute("aria-level")) || Number(element.localName[1]) || 2;
-    states.push(`level=${level}`);
+  add("busy", token("aria-busy") === "true");
+  add("modal", token("aria-modal") === "true" || (tag === "dialog" && matches(element, ":modal")));
+  add("ascending", token("aria-sort") === "ascending");
+  add("descending", token("aria-sort") === "descending");
+  const focused = focusIn(document);
+  add("focused", element === focused && element !== document.body);
+  add("active", hasAria && element.id && focused?.getAttribute("aria-activedescendant") === element.id);
+  if ((hasAria || tag[0] === "h") && roleOf(element) === "heading") {
+    const level = Math.trunc(Number(element.getAttribute("aria-level")));
+    states.push(`level=${level > 0 && level < 100 ? level : Number(tag[1]) || 2}`);
   }
   return states;
 }
+
+const focusIn = perPass((_: Document) => focusedElement());

@@ -235,7 +235,8 @@ class StyleIndex {
       else {
         aspects |= Aspect.attributes | this.under(`[${name}`);
         if (name === "id") aspects |= this.under(keyOfName("#", element.getAttribute("id") ?? ""));
-        else if (name === "style") aspects |= aspectsDeclared(element.style);
+        else if (name === "style")
+          aspects |= aspectsDeclared(Reflect.get(HTMLElement.prototype, "style", element));
         else if (name === "href") aspects |= Aspect.darkInk;
       }
     }

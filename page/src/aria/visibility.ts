@@ -1,4 +1,5 @@
 import { flatParent } from "../dom";
+import { matches } from "./native";
 
 /** Whether the element is laid out and not `visibility: hidden`. It may still be transparent or off screen. */
 export function isRendered(element: Element): boolean {
@@ -11,7 +12,7 @@ export function isRendered(element: Element): boolean {
   const style = getComputedStyle(element);
   const drawnByParent =
     style.display === "contents" ||
-    (style.display !== "none" && element.matches("select option, select optgroup"));
+    (style.display !== "none" && matches(element, "select option, select optgroup"));
   if (!drawnByParent || style.visibility !== "visible") return false;
   const parent = flatParent(element);
   return parent !== null && isRendered(parent);

@@ -1,6 +1,7 @@
 // Whether text stands out from what is behind it.
 
 import { generatedBy } from "../aria/generated";
+import { matches } from "../aria/native";
 import { perPass } from "../aria/pass";
 import { Aspect, DARK, PALE, styleOf } from "../aria/styles";
 import { flatClosest, flatParent } from "../dom";
@@ -154,7 +155,7 @@ function hasBackdrop(element: Element): boolean {
     const box = other.getBoundingClientRect();
     const [middleX, middleY] = [x + width / 2, y + height / 2];
     const overlaps = box.left <= middleX && middleX < box.right && box.top <= middleY && middleY < box.bottom;
-    if (overlaps && (other.matches(PAINTED) || hasPaint(styleOf(other)))) return true;
+    if (overlaps && (matches(other, PAINTED) || hasPaint(styleOf(other)))) return true;
     if (levels === 0 || (!overlaps && box.height > 0)) return false;
     return nearby(other.firstElementChild, "nextElementSibling").some((child) => isBehind(child, levels - 1));
   };

@@ -1,6 +1,7 @@
 // Looking at single elements: `get` and `find`.
 
 import { descriptionOf, nameOf } from "../aria/name";
+import { matches } from "../aria/native";
 import { roleOf } from "../aria/role";
 import { isSecret, MASK, maskCardNumbers, statesOf, valueOf } from "../aria/state";
 import { aspectsOf, displayOf } from "../aria/styles";
@@ -54,7 +55,7 @@ function summarize(element: Element, page: Context): Summary {
   const around = contextAround(element, page);
   const inside = contextInside(element, aspectsOf(element), displayOf(element), around);
   const seen = seenText(element, page);
-  const source = element.matches("script, style, textarea, select") ? "" : (element.textContent ?? "");
+  const source = matches(element, "script, style, textarea, select") ? "" : (element.textContent ?? "");
   const hidden =
     !isRendered(element) ||
     verdictOnElement(element, around, inside) !== "seen" ||
@@ -86,7 +87,10 @@ export function inspect(
     ...summarize(element, plainPage()),
     description: maskCardNumbers(descriptionOf(element)),
     attributes: Object.fromEntries(
-      [...element.attributes].map((attribute) => [attribute.name, shown(attribute)]),
+      [...Reflect.get(Element.prototype, "attributes", element)].map((attribute) => [
+        attribute.name,
+        shown(attribute),
+      ]),
     ),
     bounds: boundsOf(boxOf(element)),
   };
@@ -115,7 +119,7 @@ export function find({ role, name, text, css, limit }: Filters): {
   const all = allElements();
   // `selectAll` refuses a bad selector, but looks in shadow trees only when the document has no match.
   const selected = new Set(css === null ? [] : selectAll(css));
-  let found = css === null ? all : all.filter((element) => selected.has(element) || element.matches(css));
+  let found = css === null ? all : all.filter((element) => selected.has(element) || matches(element, css));
   if (role !== null) found = found.filter((element) => roleOf(element) === role);
   found = found.filter(isRendered);
   if (name !== null) {
@@ -125,7 +129,7 @@ export function find({ role, name, text, css, limit }: Filters): {
   if (text !== null)
     found = withText(found, fold(text), role === null && css === null && name === null, page);
 
-  const matches = found.slice(0, limit).map((element): Match => {
+  const listed = found.slice(0, limit).map((element): Match => {
     const summary = summarize(element, page);
     const shown = summary.text === summary.name || summary.states.includes("hidden") ? "" : summary.text;
     return {
@@ -135,18 +139,18 @@ export function find({ role, name, text, css, limit }: Filters): {
       context: undefined,
     };
   });
-  if (new Set(matches.map((match) => `${match.role} ${match.name} ${match.text}`)).size < matches.length) {
+  if (new Set(listed.map((match) => `${match.role} ${match.name} ${match.text}`)).size < listed.length) {
     const nodes = walk(document.documentElement, page, false);
     tellTwinsApart(nodes);
     const contexts = new Map(nodes.filter((node) => node.control).map((node) => [node.source, node.context]));
-    matches.forEach((match, at) => {
+    listed.forEach((match, at) => {
       match.context = contexts.get(found[at]);
     });
   }
   const frames = all
     .filter((element) => /^i?frame$/.test(element.localName))
     .flatMap((frame) => walk(frame, page, false)[0]?.frame?.id ?? []);
-  return { matches, count: found.length, frames };
+  return { matches: listed, count: found.length, frames };
 }
 
 /** With no other filter, text means the smallest element that shows it, or the control that this is part of. */

@@ -2,12 +2,14 @@
 
 import { generatedBy } from "../aria/generated";
 import { nameOf } from "../aria/name";
+import { childrenOf, matches } from "../aria/native";
 import { perPass } from "../aria/pass";
 import { referencedBy } from "../aria/relations";
 import { isEditingHost, roleOf } from "../aria/role";
 import { Aspect, styleOf } from "../aria/styles";
 import { isBlank, words } from "../aria/text";
 import { isRendered } from "../aria/visibility";
+import { frameIdOf } from "../frames";
 import type { Context } from "./context";
 import { boxOf } from "./sight";
 
@@ -76,7 +78,9 @@ export function kindOf(
     ? role !== "listbox"
     : clickable || labelled !== undefined || (context.claimed && (points || !setsCursor));
 
-  const isOpaque = OPAQUE.has(tag) && !(tag === "object" && [...element.children].some(isRendered));
+  if (tag === "object" && frameIdOf(element)) role = "iframe";
+  const isOpaque =
+    OPAQUE.has(tag) && role !== "iframe" && !(tag === "object" && childrenOf(element).some(isRendered));
   if (role === "generic" && (isOpaque || tag === "pre")) role = isOpaque ? tag : "code";
   const states: string[] = [];
   if (clickable) states.push("clickable");
@@ -94,7 +98,9 @@ export function kindOf(
     STRUCTURES.has(role) ||
     (role === "separator" && reading) ||
     (role === "group" && nameOf(element) !== "") ||
-    (role !== "none" && tag !== "body" && (element === focused || (hasAttributes && isLabelled())));
+    (role !== "none" &&
+      element !== document.body &&
+      (element === focused || (hasAttributes && isLabelled())));
   const labels = standsFor ? undefined : labelled;
   return {
     role,
@@ -112,7 +118,7 @@ export function kindOf(
 /** Whether markup other than the cursor says that an element without a widget's role takes input. */
 function invitesInput(element: Element, role: string, context: Context): boolean {
   if (!element.hasAttributes() || element === document.body) return false;
-  if (element.matches("[onclick], [onmousedown], [onpointerdown], [ondblclick], [draggable=true]:not(img)"))
+  if (matches(element, "[onclick], [onmousedown], [onpointerdown], [ondblclick], [draggable=true]:not(img)"))
     return true;
   if (!element.hasAttribute("tabindex") || (element as HTMLElement).tabIndex < 0) return false;
   if (/^(gridcell|row|columnheader|separator)$/.test(role)) return true;
@@ -136,7 +142,7 @@ function delegatesClicks(element: Element): boolean {
   if (COLLECTIONS.has(element.localName)) return true;
   const first = element.firstElementChild;
   if (!first?.className || element.childElementCount < 3 || element.localName === "tr") return false;
-  return [...element.children].every(
+  return childrenOf(element).every(
     (child) => child.localName === first.localName && child.classList[0] === first.classList[0],
   );
 }
@@ -151,7 +157,7 @@ function drawsUnreadably(element: Element, tag: string): boolean {
     child instanceof Element ? isRendered(child) : child instanceof Text && boxOf(child).width > 0;
   if ([...element.childNodes].some(isDrawn)) return false;
   if (generatedBy(element, "::before") || generatedBy(element, "::after")) return false;
-  if (isCustom && element.matches(":defined")) return true;
+  if (isCustom && matches(element, ":defined")) return true;
   // Otherwise only a height that nothing else explains gives it away.
   const style = styleOf(element);
   const [size, padding] =
@@ -222,7 +228,7 @@ export function hintAbout(element: Element): string {
       ?.split("/")
       .at(-1),
     ...["name", "data-testid", "id"].map((name) => element.getAttribute(name)),
-    element.matches("input, select, textarea") ? undefined : element.classList[0],
+    matches(element, "input, select, textarea") ? undefined : element.classList[0],
   ];
   return hints.find((hint) => hint && !isBlank(hint) && hint !== "#")?.slice(0, 60) ?? "";
 }

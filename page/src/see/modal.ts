@@ -1,8 +1,9 @@
 // What a modal dialog keeps from a person.
 
+import { contains, matches } from "../aria/native";
 import { styleOf } from "../aria/styles";
 import { isRendered } from "../aria/visibility";
-import { flatClosest, flatContains, flatParent } from "../dom";
+import { flatClosest, flatParent } from "../dom";
 import { alphaOf } from "./ink";
 import { isRoomy, overlap, viewport } from "./sight";
 
@@ -26,7 +27,7 @@ export class Modal {
     const [right, bottom] = [Math.min(clientWidth, innerWidth) - 2, Math.min(clientHeight, innerHeight) - 2];
     const corner = elementAt(1, 1);
     const native =
-      flatClosest(corner, (above) => above.localName === "dialog" && above.matches(":modal")) ??
+      flatClosest(corner, (above) => above.localName === "dialog" && matches(above, ":modal")) ??
       [...document.querySelectorAll("dialog:modal")].findLast(isRendered);
     if (native) return new Modal(native, "native");
 
@@ -59,7 +60,9 @@ function elementAt(x: number, y: number): Element | null {
 function isOnTop(element: Element): boolean {
   const box = overlap(element.getBoundingClientRect(), viewport());
   if (!isRoomy(box) || styleOf(element).opacity === "0") return false;
-  return flatContains(element, elementAt((box.left + box.right) / 2, (box.top + box.bottom) / 2));
+  const hit = elementAt((box.left + box.right) / 2, (box.top + box.bottom) / 2);
+  // A fixed descendant is a layer of its own, and says nothing about the rest.
+  return flatClosest(hit, (above) => above === element || styleOf(above).position === "fixed") === element;
 }
 
 /** The layer that dims the whole viewport, or holds a dialog over it, if `hit` is part of one. */
@@ -78,13 +81,13 @@ function scrimAt(hit: Element | null): Element | undefined {
   };
   const dialogs = [...(layer.getRootNode() as ParentNode).querySelectorAll(DIALOG)].filter(isRendered);
   const holdsModal =
-    layer.matches(DIALOG) || dialogs.some((dialog) => dialog.matches(CLAIMS_MODAL) && isOnTop(dialog));
+    matches(layer, DIALOG) || dialogs.some((dialog) => dialog.matches(CLAIMS_MODAL) && isOnTop(dialog));
   // An application's shell also fills the viewport, but it has the page inside it and not behind it.
-  const isShell = layer.querySelector("main, [role=main]") !== null && !layer.matches(DIALOG);
+  const isShell = layer.querySelector("main, [role=main]") !== null && !matches(layer, DIALOG);
   const shades = dims(layer) || (fills(hit) && dims(hit));
   const isWallpaper =
     !layer.firstElementChild && !(Number(styleOf(layer).zIndex) > 0) && dialogs.length === 0;
   const hasDialog =
-    holdsModal || dialogs.some((dialog) => layer.contains(dialog) && fills(hit) && hit.contains(dialog));
+    holdsModal || dialogs.some((dialog) => contains(layer, dialog) && fills(hit) && contains(hit, dialog));
   return !isShell && !isWallpaper && (shades || hasDialog) ? layer : undefined;
 }

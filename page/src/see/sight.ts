@@ -1,5 +1,6 @@
 // Whether a person can see what is laid out: the part of the answer that an element hands down to its content.
 
+import { childrenOf, contains, matches } from "../aria/native";
 import { Aspect, styleOf } from "../aria/styles";
 import type { Bounds, Placement } from "./node";
 
@@ -161,7 +162,7 @@ function isArriving(element: Element, property: string): boolean {
 function placed(element: Element, position: string, display: string, outer: Sight): Sight {
   let sight = outer;
   if (position === "fixed" || position === "absolute") {
-    const inTopLayer = element.matches(":modal, :popover-open");
+    const inTopLayer = matches(element, ":modal, :popover-open");
     const containing = inTopLayer ? sightOfPage() : sight;
     sight = { ...sight, region: position === "fixed" ? containing.fixedRegion : containing.absoluteRegion };
     if (inTopLayer) sight = { ...sight, opacity: Number(styleOf(element).opacity) || containing.opacity };
@@ -195,7 +196,11 @@ function isBuried(element: Element): boolean {
     above && above !== document.documentElement;
     above = above.parentElement
   ) {
-    if ([...above.children].slice(0, 50).some((child) => !child.contains(element) && covers(child)))
+    if (
+      childrenOf(above)
+        .slice(0, 50)
+        .some((child) => !contains(child, element) && covers(child))
+    )
       return true;
     const { zIndex, position, transform, isolation, opacity } = styleOf(above);
     const stacks =

@@ -5,7 +5,7 @@ import { MASK } from "../aria/state";
 import { squeeze, words } from "../aria/text";
 import { hintAbout } from "./kinds";
 import { addState, type SeenNode } from "./node";
-import type { Verdict } from "./sight";
+import { boxOf, isRoomy, type Verdict } from "./sight";
 
 /** Text that no one sees is an honest label up to about this length, as "(opens in a new tab)" is. */
 const LONGEST_UNSEEN_LABEL = 60;
@@ -52,18 +52,27 @@ export function closeNode(
     if (node.control && node.value === undefined && node.role !== "row") nameAfterContent(nodes, index, " ");
   }
 
-  const only = nodes.length === index + 2 ? nodes[index + 1] : undefined;
-  if (only?.control && node.role === "generic" && !node.name && node.states?.join() === "clickable") {
-    // A clickable wrapper around one control is that control.
-    nodes.splice(index, 2, { ...only, depth: node.depth });
-  } else if (nodes.length > index + 1) return;
-  else if (node.control) {
-    if (!node.name && !node.placeholder) node.description ||= hintAbout(node.source as Element) || undefined;
-  } else {
+  const isEmpty = nodes.length === index + 1;
+  const isMerelyClickable = node.role === "generic" && !node.name && node.states?.[0] === "clickable";
+  const isBlankArea = isEmpty && (isMerelyClickable || (node.role === "link" && !node.name));
+  if (isBlankArea && (isUnseen || !isRoomy(boxOf(node.source as Element)))) nodes.pop();
+  else if (isEmpty && node.control) {
+    const isMute = !node.name && !node.placeholder && !node.value;
+    if (isMute) node.description ||= hintAbout(node.source as Element) || undefined;
+  } else if (isEmpty) {
     const stands = STAND_EMPTY.has(node.role) || (node.name && STAND_ON_NAME.has(node.role));
     if (!(stands || node.states?.includes("unreadable")) || (isUnseen && !node.role.endsWith("cell")))
       nodes.pop();
+  } else if (isMerelyClickable && node.states?.length === 1 && holdsOneKindOfControl(nodes, index)) {
+    nodes.splice(index, 1);
+    for (const inner of nodes.slice(index)) inner.depth--;
   }
+}
+
+/** A clickable wrapper around nothing but a link, or a set of radio buttons, adds nothing to them. */
+function holdsOneKindOfControl(nodes: readonly SeenNode[], index: number): boolean {
+  const content = nodes.slice(index + 1);
+  return content.every(({ control, role }) => control && role === content[0]?.role);
 }
 
 function letters(text: string): string {

@@ -1,6 +1,8 @@
 // Tells controls with the same role and name apart, by the text that they stand with.
 
+import { contains } from "../aria/native";
 import { perPass } from "../aria/pass";
+import { squeeze } from "../aria/text";
 import { flatParent } from "../dom";
 import type { SeenNode } from "./node";
 import { shortened } from "./tidy";
@@ -12,8 +14,10 @@ const REACH = 24;
 export function tellTwinsApart(nodes: readonly SeenNode[]): void {
   const groups = new Map<string, number[]>();
   nodes.forEach((node, index) => {
-    if (!node.control) return;
-    const key = `${node.role} ${node.name}`;
+    const isKnownByContent =
+      node.name === "" && (nodes[index + 1]?.depth ?? 0) > node.depth && node.value === undefined;
+    if (!node.control || isKnownByContent) return;
+    const key = `${node.role} ${node.name || (node.placeholder ?? "")}`;
     const group = groups.get(key);
     if (group) group.push(index);
     else groups.set(key, [index]);
@@ -21,8 +25,18 @@ export function tellTwinsApart(nodes: readonly SeenNode[]): void {
   for (const group of groups.values()) {
     if (group.length > 1 && !leadToOnePlace(group.map((index) => nodes[index] as SeenNode))) {
       giveContexts(nodes, group);
+    } else {
+      for (const index of group) nameAfterNeighbour(nodes, index);
     }
   }
+}
+
+/** A field that its page has not labelled is known by the text next to it. */
+function nameAfterNeighbour(nodes: readonly SeenNode[], index: number): void {
+  const node = nodes[index] as SeenNode;
+  if (node.name || node.placeholder || !(node.source as Element).matches("input, select, textarea")) return;
+  const nearest = beside(nodes, index)[0];
+  if (nearest?.role === "text") node.context = labelOf(nearest);
 }
 
 /** Links to the same address are interchangeable. */
@@ -50,13 +64,13 @@ function cardsOf(twins: readonly Node[]): Node[] {
 
 function isInside(node: Node | undefined, card: Node): boolean {
   let inner = node;
-  while (inner && !card.contains(inner)) inner = (inner.getRootNode() as ShadowRoot).host;
+  while (inner && !contains(card, inner)) inner = (inner.getRootNode() as ShadowRoot).host;
   return inner !== undefined;
 }
 
 function giveContexts(nodes: readonly SeenNode[], group: readonly number[]): void {
   const cards = cardsOf(group.map((index) => nodes[index]?.source as Node));
-  const labels = group.map((index, at) => labelsAround(nodes, index, cards[at] as Node, group[at - 1] ?? -1));
+  const labels = group.map((index, at) => labelsAround(nodes, index, cards[at] as Node));
   const uses = new Map<string, number>();
   for (const own of labels) for (const label of new Set(own)) uses.set(label, (uses.get(label) ?? 0) + 1);
   const contexts = labels.map((own) => {
@@ -78,21 +92,39 @@ function giveContexts(nodes: readonly SeenNode[], group: readonly number[]): voi
   }
 }
 
-/** The words in the twin's card, headings first; failing those, the words just before it. */
-function labelsAround(nodes: readonly SeenNode[], index: number, card: Node, previousTwin: number): string[] {
+/** The words in the twin's card, headings first; failing those, the words beside it. */
+function labelsAround(nodes: readonly SeenNode[], index: number, card: Node): string[] {
   const twin = nodes[index] as SeenNode;
-  const labelOf = (node: SeenNode): string => node.value || (node.name === twin.name ? "" : node.name);
-  const says = (node: SeenNode) => labelOf(node) !== "" && node !== twin && !node.states?.includes("hidden");
   let [start, end] = [index, index + 1];
   while (start > index - REACH && isInside(nodes[start - 1]?.source, card)) start--;
   while (end < index + REACH && isInside(nodes[end]?.source, card)) end++;
-  const inCard = nodes.slice(start, end).filter(says);
-  const found = inCard.some((node) => node.role !== "button")
-    ? inCard.sort((a, b) => Number(b.role === "heading") - Number(a.role === "heading"))
-    : nodes
-        .slice(Math.max(previousTwin + 1, index - REACH), index)
-        .filter(says)
-        .reverse()
-        .sort((a, b) => Number(b.role === "heading") - Number(a.role === "heading"));
-  return found.slice(0, 8).map((node) => shortened(labelOf(node), LONGEST_CONTEXT));
+  const inCard = nodes.slice(start, end).filter((node) => says(node, twin));
+  const found = inCard.some((node) => node.role !== "button") ? inCard : beside(nodes, index);
+  found.sort((a, b) => Number(b.role === "heading") - Number(a.role === "heading"));
+  return found.slice(0, 8).map(labelOf);
+}
+
+function labelOf(node: SeenNode): string {
+  return shortened(squeeze(node.value || node.name), LONGEST_CONTEXT);
+}
+
+function says(node: SeenNode, twin: SeenNode): boolean {
+  const words = node.value || (node.name === twin.name ? "" : node.name);
+  return node !== twin && /[\p{L}\p{N}]/u.test(words) && !node.states?.includes("hidden");
+}
+
+/** The nodes from a control to the next of its kind, nearest first, on the side where its words would be. */
+function beside(nodes: readonly SeenNode[], index: number): SeenNode[] {
+  const control = nodes[index] as SeenNode;
+  const leads = control.join === undefined || /^(checkbox|radio|switch)$/.test(control.role);
+  const after = nodes[index + 1];
+  const step = leads && after?.role === "text" && after.join !== undefined ? 1 : -1;
+  const found: SeenNode[] = [];
+  for (let at = index + step; Math.abs(at - index) < REACH; at += step) {
+    const node = nodes[at];
+    if (!node || (node.role === control.role && node.name === control.name)) break;
+    if (step === 1 && node.join === undefined) break;
+    if (says(node, control)) found.push(node);
+  }
+  return found;
 }

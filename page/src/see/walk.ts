@@ -2,11 +2,12 @@
 
 import { generatedBy, type Pseudo } from "../aria/generated";
 import { nameOf } from "../aria/name";
+import { matches } from "../aria/native";
 import { labelsOf, ownedBy, ownerOf } from "../aria/relations";
 import { roleOf } from "../aria/role";
 import { Aspect, aspectsOf, displayOf, styleOf } from "../aria/styles";
 import { isBlank, squeeze, transformed, words } from "../aria/text";
-import { isRendered } from "../aria/visibility";
+import { isAriaHidden, isRendered } from "../aria/visibility";
 import { flatParent, focusedElement } from "../dom";
 import { type Context, contextAround, contextInside } from "./context";
 import { describe, shownName } from "./describe";
@@ -154,7 +155,15 @@ export class Walk {
     const verdict = verdictOnElement(element, outer, context);
     const isUnreadable = kind.states.includes("unreadable");
     const isPicture = isUnreadable || kind.role === "iframe" || kind.role === "img";
-    if (isPicture && !kind.control && (verdict === "faded" || verdict === "away" || isSpeck(element, kind)))
+    const isUnseen = verdict === "faded" || verdict === "away";
+    if (isPicture && !kind.control && (isUnseen || isSpeck(element, kind))) return;
+    // Component libraries keep such fields to submit a custom control's value with.
+    if (
+      kind.control &&
+      isAriaHidden(element) &&
+      verdictOn(element, context.sight) !== "seen" &&
+      element.getAttribute("tabindex") === "-1"
+    )
       return;
     if (element instanceof HTMLTableCellElement) {
       for (let gaps = context.grid?.place(element) ?? 0; gaps > 0; gaps--) lines.add("spanned", "", element);
@@ -173,9 +182,24 @@ export class Walk {
     else if (!isUnreadable) this.visitContent(element, tag, aspects, context);
     lines.flush();
     lines.depth--;
-    if (tag === "input" || tag === "select" || tag === "textarea") this.lastField = lines.nodes.length;
     closeNode(lines.nodes, index, verdict, this.unseen.slice(unseenBefore), this.options.reading);
     if (element instanceof HTMLImageElement && element.useMap) this.listAreas(element);
+    else if (tag === "input" || tag === "select" || tag === "textarea")
+      this.afterField(element as HTMLInputElement);
+  }
+
+  private afterField(field: HTMLInputElement): void {
+    // The engine shows this in a bubble of its own when it stops a form.
+    if (
+      !field.validity.valid &&
+      !field.form?.noValidate &&
+      field.matches(":user-invalid") &&
+      !this.options.reading
+    ) {
+      this.lines.add("text", cleaned(field.validationMessage), field).notice = true;
+      this.lines.endLine();
+    }
+    this.lastField = this.lines.nodes.length;
   }
 
   /** The context as what the element is changes it. */
@@ -186,7 +210,7 @@ export class Walk {
       context = { ...context, claimed, delegated };
     if (kind.labels && !this.options.reading) {
       const star = kind.labels.matches("[required], [aria-required=true]") ? " *" : "";
-      context = { ...context, labelled: nameOf(kind.labels).toLowerCase() + star };
+      context = { ...context, labelled: nameOf(kind.labels).toLowerCase() + star, notice: false };
     } else if (kind.control && context.labelled) context = { ...context, labelled: undefined };
     if (kind.role === "alert" || kind.role === "alertdialog" || kind.role === "status")
       context = { ...context, notice: true };
@@ -286,7 +310,7 @@ export class Walk {
       this.unseen.push({ text: shown, away: verdict === "away" });
       return;
     }
-    if (!context.notice && context.labelled?.includes(squeeze(shown).toLowerCase())) return;
+    if (!context.notice && context.labelled?.includes(squeeze(shown).trim().toLowerCase())) return;
     // Red words just after a field are its error message.
     const isError =
       !context.notice && lines.nodes.length - this.lastField < 2 && /\p{L}/u.test(text) && isRed(source);
@@ -296,7 +320,7 @@ export class Walk {
 
 export function verdictOnElement(element: Element, outer: Context, inner: Context): Verdict {
   const verdict = verdictOn(element, inner.sight);
-  if (verdict === "seen" || !element.matches(RESTYLED)) return verdict;
+  if (verdict === "seen" || !matches(element, RESTYLED)) return verdict;
   const standIn = labelsOf(element)[0] ?? flatParent(element) ?? element;
   return verdictOn(standIn, outer.sight);
 }

@@ -34,15 +34,17 @@ pub fn changed_lines(old: &Tree, new: &Tree, style: Style) -> Vec<Line> {
         if tag == DiffTag::Equal {
             let pairs = before[removed].iter().zip(&after[added]);
             let focused = pairs.filter(|(was, is)| has_focus(new, is) && was.text != is.text);
-            changes.extend(focused.map(|(_, line)| marked("~ ", line)));
+            changes.extend(focused.map(|(_, line)| marked("~ ", line, line.indent)));
             continue;
         }
         let is_gone =
             |line: &&Line| first_element(old, line).is_none_or(|element| !new_elements.contains(&element));
-        changes.extend(before[removed].iter().filter(is_gone).map(|line| removal(old, line)));
-        changes.extend(after[added].iter().map(|line| {
+        let (removed, added) = (&before[removed], &after[added]);
+        let margin = removed.iter().chain(added).map(|line| line.indent).min().unwrap_or(0);
+        changes.extend(removed.iter().filter(is_gone).map(|line| removal(old, line, margin)));
+        changes.extend(added.iter().map(|line| {
             let was_there = first_element(new, line).is_some_and(|element| old_elements.contains(&element));
-            marked(if was_there { "~ " } else { "+ " }, line)
+            marked(if was_there { "~ " } else { "+ " }, line, margin)
         }));
     }
     changes
@@ -74,14 +76,16 @@ fn key(tree: &Tree, line: &Line) -> u64 {
     hasher.finish()
 }
 
-fn marked(mark: &str, line: &Line) -> Line {
+/// The line after its mark, indented only as far as it is past `margin`.
+fn marked(mark: &str, line: &Line, margin: usize) -> Line {
+    let mark = mark.to_owned() + &" ".repeat(line.indent - margin);
     let refs = line.refs.iter().map(|&(offset, node)| (offset + mark.len(), node)).collect();
     Line { indent: 0, text: format!("{mark}{}", line.text), refs, nodes: line.nodes.clone() }
 }
 
 /// A line of the old tree as plain text, with the refs that it was shown with.
-fn removal(old: &Tree, line: &Line) -> Line {
+fn removal(old: &Tree, line: &Line, margin: usize) -> Line {
     let mut text = String::new();
-    marked("- ", line).write(&mut text, |index| old.number_given(index));
+    marked("- ", line, margin).write(&mut text, |index| old.number_given(index));
     Line { text: text.split_off(1), ..Line::default() }
 }

@@ -132,12 +132,13 @@ impl Markdown<'_> {
             ("img", address) => format!("![{}]({})", escape(&node.name), address.unwrap_or_default()),
             ("deletion", _) => format!("~~{}~~", label()),
             _ if node.is("checked") || node.is("unchecked") => {
-                format!("[{}] {}", if node.is("checked") { 'x' } else { ' ' }, content().unwrap_or_default())
+                let label = content().map(|content| format!(" {content}")).unwrap_or_default();
+                format!("[{}]{label}", if node.is("checked") { 'x' } else { ' ' })
             }
             _ => node
                 .value
                 .as_deref()
-                .map(|value| format!(" {} ", escape(value)))
+                .map(escape)
                 .or_else(content)
                 .unwrap_or_else(|| if node.is_cell() { String::new() } else { escape(&node.name) }),
         };

@@ -9,6 +9,7 @@ use super::tree::{Node, Tree};
 const OPTIONS_IN_BRIEF: usize = 30;
 /// A row with more nodes than this lays out a page; it does not hold data.
 const MOST_NODES_IN_A_ROW: usize = 120;
+const MOST_LINES_IN_A_CELL: usize = 6;
 /// What a ref and the space after it are assumed to cost.
 pub const REF_CHARS: usize = 8;
 
@@ -185,6 +186,13 @@ impl Writer<'_> {
             "list" if is_bare => return self.siblings(content, place),
             "definition" if is_bare => return self.siblings(content, inside),
             "listitem" if is_bare => return self.item(index, place),
+            "table" if self.lays_out(index) => {
+                for child in tree.children(index) {
+                    let is_row = tree.nodes[child].role == "row" && !tree.nodes[child].has_ref();
+                    self.siblings(child + usize::from(is_row)..tree.nodes[child].end, place);
+                }
+                return;
+            }
             _ if is_bare && node.is_cell() => return self.siblings(content, place),
             _ => {}
         }
@@ -239,9 +247,25 @@ impl Writer<'_> {
         line.refs.iter_mut().for_each(|(offset, _)| *offset += marker.len());
     }
 
+    /// Whether a table only arranges what is in it: it has no name or headers, and a large row or two.
+    fn lays_out(&self, table: usize) -> bool {
+        let tree = self.tree;
+        let cells = || tree.children(table).flat_map(|row| tree.children(row));
+        tree.nodes[table].name.is_empty()
+            && tree.nodes[table].states.is_empty()
+            && !tree.nodes[table].cut
+            && !cells().any(|cell| tree.nodes[cell].role.ends_with("header"))
+            && tree.children(table).nth(2).is_none()
+            && tree.children(table).any(|row| !self.fits_a_line(row))
+    }
+
     fn fits_a_line(&self, row: usize) -> bool {
         let content = &self.tree.nodes[self.tree.descendants(row)];
+        let lines_in = |cell| {
+            self.tree.nodes[self.tree.descendants(cell)].iter().filter(|node| node.join.is_none()).count()
+        };
         content.len() <= MOST_NODES_IN_A_ROW
+            && self.tree.children(row).all(|cell| lines_in(cell) <= MOST_LINES_IN_A_CELL)
             && !content.iter().any(|node| matches!(&*node.role, "row" | "iframe" | "main" | "navigation"))
     }
 
