@@ -6,6 +6,7 @@ import { greetParent } from "./frames";
 import { lifecycleMethods } from "./lifecycle";
 import { addListeners } from "./listeners";
 import { locateMethods } from "./locate";
+import { pictureMethods } from "./picture";
 import { seeMethods } from "./see/methods";
 
 declare global {
@@ -20,6 +21,7 @@ if (globalThis.running?.document !== document) {
     ...locateMethods,
     ...actMethods,
     ...seeMethods,
+    ...pictureMethods,
   });
   greetParent();
 }

@@ -69,6 +69,11 @@ impl<'a> Call<'a> {
         self.session.window(self.named_window())
     }
 
+    /// This call, aimed at a window that one of its refs has led to.
+    pub(crate) fn on_window(&self, window: &Window) -> Self {
+        Self { window: Some(window.id.clone()), deadline: self.deadline.clone(), ..*self }
+    }
+
     /// A caller's path made absolute, whether or not the caller may use it.
     pub(crate) fn absolute_path(&self, path: &str) -> Result<PathBuf> {
         let expanded = match (path.strip_prefix("~/"), std::env::home_dir()) {

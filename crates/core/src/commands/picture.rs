@@ -1,4 +1,6 @@
-//! Pictures of the page.
+//! Pictures and PDFs of the page, and the size that it is drawn at.
+
+use std::path::Path;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -7,28 +9,71 @@ use serde::{Deserialize, Serialize};
 
 use crate::agent::Agent;
 use crate::command::{Command, CommandSpec, EffectClass};
-use crate::engine::{Bitmap, View};
-use crate::{Call, Error, Result};
+pub use crate::engine::Paper;
+use crate::picture::Request;
+pub use crate::picture::{Encoded, Format};
+use crate::snapshot::Labelled;
+use crate::target::Target;
+use crate::{Call, Error, Result, Viewport, files};
 
 pub(super) fn commands() -> Vec<CommandSpec> {
-    vec![CommandSpec::of::<Screenshot>()]
+    vec![CommandSpec::of::<Screenshot>(), CommandSpec::of::<Pdf>(), CommandSpec::of::<Resize>()]
 }
 
-/// Take a picture of the viewport.
+/// Take a picture of the viewport, an element or the full page, at most 8,000 pixels a side.
 #[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
 pub struct Screenshot {
-    /// Where to save it. Without one, the reply holds it as base64.
+    /// Where to save it. Without one, the reply holds it.
     pub path: Option<String>,
+    /// Only this element, scrolled into view.
+    pub target: Option<Target>,
+    pub full_page: bool,
+    /// Draw each control's ref on the picture.
+    pub annotate: bool,
+    /// Default: by the path's ending, else png.
+    pub format: Option<Format>,
+    /// For jpeg, 1 to 100. Default: 80.
+    pub quality: Option<u8>,
+    /// Scale it down to this many pixels.
+    pub max_width: Option<u32>,
 }
 
 #[derive(Serialize, JsonSchema)]
 pub struct Picture {
     pub width: u32,
     pub height: u32,
+    pub format: Format,
+    /// Present when the picture was cut, and says by how much.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+    /// With `annotate`: the refs drawn, with bounds in the picture's pixels.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub refs: Option<Vec<Labelled>>,
+    #[serde(flatten)]
+    pub file: Delivered,
+}
+
+/// A file that was saved, or else its content.
+#[derive(Serialize, JsonSchema)]
+pub struct Delivered {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub path: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub base64: Option<String>,
+    #[serde(rename = "base64", serialize_with = "as_base64", skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<String>")]
+    pub bytes: Option<Vec<u8>>,
+}
+
+fn as_base64<S: serde::Serializer>(bytes: &Option<Vec<u8>>, serializer: S) -> Result<S::Ok, S::Error> {
+    bytes.as_ref().map(|bytes| BASE64_STANDARD.encode(bytes)).serialize(serializer)
+}
+
+impl Delivered {
+    fn new(bytes: Vec<u8>, path: Option<&Path>) -> Result<Self> {
+        let Some(path) = path else { return Ok(Self { path: None, bytes: Some(bytes) }) };
+        files::save(path, &bytes)?;
+        Ok(Self { path: Some(path.display().to_string()), bytes: None })
+    }
 }
 
 impl Command for Screenshot {
@@ -38,29 +83,98 @@ impl Command for Screenshot {
     type Output = Picture;
 
     fn run(self, call: &Call) -> Result<Picture> {
-        let path = self.path.map(|path| call.path(&path)).transpose()?;
-        let window = Agent::main(&call.window()?, &call.deadline)?.window;
-        let bitmap = window.ask_page(&call.deadline, "the page to draw", View::capture)?;
-        let image = encode_png(&bitmap).map_err(Error::internal)?;
-        if let Some(path) = &path {
-            std::fs::write(path, &image)
-                .map_err(|cause| Error::file(format_args!("write {}", path.display()), &cause))?;
+        let Self { path, target, full_page, annotate, format, quality, max_width } = self;
+        if target.is_some() && full_page {
+            return Err(Error::invalid("`target` and `full_page` exclude each other"));
         }
+        if quality.is_some_and(|quality| !(1..=100).contains(&quality)) {
+            return Err(Error::invalid("`quality` must be 1 to 100"));
+        }
+        let path = path.map(|path| call.path(&path)).transpose()?;
+        let format = choose_format(format, path.as_deref())?;
+        let Encoded { bytes, width, height, note, labels } =
+            Request { target, full_page, annotate, max_width, format, quality }.take(call)?;
         Ok(Picture {
-            width: bitmap.width,
-            height: bitmap.height,
-            base64: path.is_none().then(|| BASE64_STANDARD.encode(image)),
-            path: path.map(|path| path.display().to_string()),
+            width,
+            height,
+            format,
+            note,
+            refs: labels,
+            file: Delivered::new(bytes, path.as_deref())?,
         })
     }
 }
 
-fn encode_png(bitmap: &Bitmap) -> Result<Vec<u8>, png::EncodingError> {
-    let rgb: Vec<u8> = bitmap.bgrx.chunks_exact(4).flat_map(|pixel| [pixel[2], pixel[1], pixel[0]]).collect();
-    let mut image = Vec::new();
-    let mut encoder = png::Encoder::new(&mut image, bitmap.width, bitmap.height);
-    encoder.set_color(png::ColorType::Rgb);
-    encoder.set_compression(png::Compression::Fast);
-    encoder.write_header()?.write_image_data(&rgb)?;
-    Ok(image)
+fn choose_format(asked: Option<Format>, path: Option<&Path>) -> Result<Format> {
+    let ending = path.and_then(Path::extension).unwrap_or_default().to_string_lossy().to_lowercase();
+    let implied = match ending.as_str() {
+        "png" => Some(Format::Png),
+        "jpg" | "jpeg" => Some(Format::Jpeg),
+        "gif" | "webp" | "avif" | "bmp" | "svg" | "pdf" => {
+            return Err(Error::invalid(format!("a screenshot is PNG or JPEG, not .{ending}")));
+        }
+        _ => None,
+    };
+    match (asked, implied) {
+        (Some(asked), Some(implied)) if asked != implied => {
+            Err(Error::invalid(format!("`format` does not match the path's ending, .{ending}")))
+        }
+        _ => Ok(asked.or(implied).unwrap_or_default()),
+    }
+}
+
+/// Print the page to a PDF, with its print styles and backgrounds.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Pdf {
+    /// Where to save it. Without one, the reply holds it.
+    pub path: Option<String>,
+    /// Default: a4.
+    pub paper: Option<Paper>,
+    pub landscape: bool,
+}
+
+impl Command for Pdf {
+    const NAME: &'static str = "pdf";
+    const EFFECT: EffectClass = EffectClass::Reads;
+    const POSITIONAL: &'static [&'static str] = &["path"];
+    // Printing lays the page out anew, which would move it under an action.
+    const ORDERED: bool = true;
+    type Output = Delivered;
+
+    fn run(self, call: &Call) -> Result<Delivered> {
+        let path = self.path.map(|path| call.path(&path)).transpose()?;
+        let window = Agent::main(&call.window()?, &call.deadline)?.window;
+        let folder = tempfile::tempdir().map_err(|cause| Error::file("make a temporary folder", &cause))?;
+        let printed = folder.path().join("page.pdf");
+        window.ask_page(&call.deadline, "the page to print", |view, done| {
+            view.print(printed.clone(), self.paper.unwrap_or_default(), self.landscape, done);
+        })?;
+        let bytes = std::fs::read(printed).map_err(|cause| Error::file("read the printed page", &cause))?;
+        Delivered::new(bytes, path.as_deref())
+    }
+}
+
+/// Change the window's viewport, in CSS pixels.
+#[derive(Deserialize, JsonSchema)]
+pub struct Resize {
+    pub width: u32,
+    pub height: u32,
+}
+
+impl Command for Resize {
+    const NAME: &'static str = "resize";
+    const EFFECT: EffectClass = EffectClass::Changes;
+    const POSITIONAL: &'static [&'static str] = &["width", "height"];
+    type Output = Viewport;
+
+    fn run(self, call: &Call) -> Result<Viewport> {
+        let viewport = Viewport { width: self.width, height: self.height };
+        viewport.check()?;
+        let page = Agent::main(&call.window()?, &call.deadline)?;
+        page.window
+            .ask_page(&call.deadline, "the window to resize", |view, done| view.resize(viewport, done))?;
+        // A window manager may grant another size, so the page says what it got.
+        page.call(call, "resized", viewport)
+    }
 }

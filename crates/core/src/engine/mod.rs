@@ -162,9 +162,24 @@ pub struct Monitor {
     pub scale: f64,
 }
 
+#[derive(Clone, Copy)]
+pub enum Area {
+    Viewport,
+    Document,
+}
+
+#[derive(Debug, Clone, Copy, Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Paper {
+    #[default]
+    #[serde(alias = "A4")]
+    A4,
+    #[serde(alias = "Letter")]
+    Letter,
+}
+
 /// Opaque pixels as blue, green, red and one unused byte, in rows without padding.
 pub struct Bitmap {
     pub width: u32,
-    pub height: u32,
     pub bgrx: Vec<u8>,
 }

@@ -16,7 +16,7 @@ use wry::{WebViewBuilder, WebViewBuilderExtUnix, WebViewExtUnix};
 use super::ui_thread::{self, guarded};
 use super::{agent_channel, dialogs, input, loading};
 use crate::engine::{Done, ViewEvent};
-use crate::{Error, ErrorCode, Result, SessionOptions};
+use crate::{Error, ErrorCode, Result, SessionOptions, Viewport};
 
 thread_local! {
     static PAGES: RefCell<HashMap<u64, Rc<Page>>> = RefCell::default();
@@ -56,6 +56,13 @@ impl View {
         ui_thread::post(move || {
             let page = Page::build(&options, Box::new(listener));
             done.answer(page.map(|page| drop(PAGES.with_borrow_mut(|pages| pages.insert(id, page)))));
+        });
+    }
+
+    pub fn resize(&self, viewport: Viewport, done: Done<()>) {
+        self.with_page(done, move |page, done| {
+            page.set_viewport(viewport);
+            done.answer(Ok(()));
         });
     }
 
@@ -100,9 +107,7 @@ impl Page {
             .build_gtk(&window)
             .map_err(|cause| Error::internal(format!("cannot make a view: {cause}")))?;
         let webview = owner.webview();
-        webview.set_size_request(options.viewport.width as i32, options.viewport.height as i32);
         configure(&webview);
-        window.show_all();
         let page = Rc::new(Self {
             webview,
             agents: Default::default(),
@@ -113,6 +118,8 @@ impl Page {
             _owner: owner,
             window,
         });
+        page.set_viewport(options.viewport);
+        page.window.show_all();
         page.connect_life_cycle();
         agent_channel::connect(&page)?;
         dialogs::connect(&page);
@@ -120,6 +127,12 @@ impl Page {
         input::give_focus(&page.webview);
         ui_thread::stop_at_exit();
         Ok(page)
+    }
+
+    fn set_viewport(&self, viewport: Viewport) {
+        let (width, height) = (viewport.width as i32, viewport.height as i32);
+        self.webview.set_size_request(width, height);
+        self.window.resize(width, height);
     }
 
     pub fn emit(&self, event: ViewEvent) {
