@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -156,7 +157,8 @@ def test_nothing_is_written_to_disk(storage_url, tmp_path):
     } | {"HOME": str(home), "TMPDIR": str(temporary)}
 
     def files(folder):
-        return [path for path in folder.rglob("*") if path.is_file()]
+        # Unlike rglob, this bears a folder that is removed meanwhile.
+        return [Path(parent, name) for parent, _, names in os.walk(folder) for name in names]
 
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen(
