@@ -32,10 +32,12 @@ mod navigation;
 mod options;
 mod picture;
 pub mod refs;
+pub mod render;
 mod reply;
 mod session;
 pub mod snapshot;
 pub mod target;
+pub mod tools;
 mod window;
 
 pub use call::{Call, Caller};

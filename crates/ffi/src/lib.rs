@@ -11,6 +11,8 @@ pub mod adapter;
 
 pub mod call;
 
+pub mod tools;
+
 pub mod observe;
 
 pub mod action;
