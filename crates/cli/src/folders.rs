@@ -1,4 +1,4 @@
-//! The private folder for sockets, locks and whatever else lasts no longer than a login.
+//! The folders and files that the program works with.
 
 use std::env;
 use std::fs::{DirBuilder, File};
@@ -22,6 +22,15 @@ pub fn this_program() -> Result<PathBuf> {
     env::current_exe().map_err(|cause| Failure::cannot("find this program's file", cause))
 }
 
+/// For what is kept. It may not exist yet.
+pub fn data() -> Result<PathBuf> {
+    let shared = || path_variable("XDG_DATA_HOME").or_else(|| Some(env::home_dir()?.join(".local/share")));
+    path_variable("AGENT_DOCK_HOME").or_else(|| Some(shared()?.join("agent-dock"))).ok_or_else(|| {
+        Failure::invalid("this user has no home folder").suggest("Set AGENT_DOCK_HOME to a folder.")
+    })
+}
+
+/// The private folder for sockets, locks and whatever else lasts no longer than a login.
 pub struct RunFolder {
     pub path: PathBuf,
     pub handle: File,

@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::{fs, ptr};
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
 use crate::failure::{Failure, Result};
 use crate::folders;
+use crate::replies::{Rendered, Reply, Table, Tool, ToolResult};
 
 const FILE_NAME: &str = "libagent_dock.so";
 const ABI_VERSION_MAJOR: u32 = 1;
@@ -20,6 +20,7 @@ const ABI_VERSION_MAJOR: u32 = 1;
 pub type Arguments = Map<String, Value>;
 type Text = *const c_char;
 type Out = *mut *mut c_char;
+pub type LogCallback = extern "C" fn(level: i32, json: Text);
 
 /// An adapter or a cancel token.
 #[repr(transparent)]
@@ -65,6 +66,10 @@ functions! {
     ad_adapter_create_with_options: extern "C" fn(Text) -> Handle,
     ad_adapter_destroy: extern "C" fn(Handle),
     ad_call_as: extern "C" fn(Handle, &AdCaller, Text, Text, Out) -> i32,
+    ad_tools: extern "C" fn(Out) -> i32,
+    ad_call_tool: extern "C" fn(Handle, &AdCaller, Text, Text, Out) -> i32,
+    ad_render: extern "C" fn(Text, Out) -> i32,
+    ad_set_log_callback: extern "C" fn(LogCallback) -> i32,
     ad_cancel_token_create: extern "C" fn() -> Handle,
     ad_cancel_token_cancel: extern "C" fn(Handle) -> i32,
     ad_cancel_token_free: extern "C" fn(Handle),
@@ -106,6 +111,23 @@ impl Library {
             .get_or_init(|| self.reply(|out| (self.ad_describe)(out)).data())
             .as_ref()
             .map_err(Failure::clone)
+    }
+
+    pub fn tools(&self) -> Result<Vec<Tool>> {
+        #[derive(Deserialize)]
+        struct Tools {
+            tools: Vec<Tool>,
+        }
+        Ok(self.reply(|out| (self.ad_tools)(out)).data::<Tools>()?.tools)
+    }
+
+    pub fn render(&self, reply: Reply) -> Result<Rendered> {
+        let envelope = c_text(reply.json)?;
+        self.reply(|out| (self.ad_render)(envelope.as_ptr(), out)).data()
+    }
+
+    pub fn log_to(&self, callback: LogCallback) {
+        (self.ad_set_log_callback)(callback);
     }
 
     /// Opens a session with these session options, or joins the one that `session` names.
@@ -165,53 +187,6 @@ fn c_json(value: &impl Serialize) -> Result<CString> {
     c_text(serde_json::to_vec(value).map_err(Failure::internal)?)
 }
 
-/// The command table.
-#[derive(Deserialize)]
-pub struct Table {
-    pub commands: Vec<CommandSpec>,
-    /// A JSON Schema.
-    pub session_options: Value,
-}
-
-#[derive(Deserialize)]
-pub struct CommandSpec {
-    pub name: String,
-    pub description: String,
-    pub positional: Vec<String>,
-    /// A JSON Schema.
-    pub arguments: Value,
-}
-
-/// An envelope, as JSON text.
-pub struct Reply {
-    pub ok: bool,
-    pub json: String,
-}
-
-impl Reply {
-    pub fn success(command: &str, data: Value) -> Self {
-        Self {
-            ok: true,
-            json: json!({"version": "1", "ok": true, "command": command, "data": data}).to_string(),
-        }
-    }
-
-    pub fn failure(command: &str, error: &Failure) -> Self {
-        let envelope = json!({"version": "1", "ok": false, "command": command, "error": error});
-        Self { ok: false, json: envelope.to_string() }
-    }
-
-    pub fn data<T: DeserializeOwned>(&self) -> Result<T> {
-        #[derive(Deserialize)]
-        struct Envelope<T> {
-            data: Option<T>,
-            error: Option<Failure>,
-        }
-        let Envelope { data, error } = serde_json::from_str(&self.json).map_err(Failure::internal)?;
-        data.ok_or_else(|| error.unwrap_or_else(|| Failure::internal("the reply has no data")))
-    }
-}
-
 /// Who makes a call. Once cancelled, it stays so.
 pub struct Caller {
     library: &'static Library,
@@ -257,6 +232,10 @@ pub struct Browser {
 impl Browser {
     pub fn call(&self, command: &str, arguments: &impl Serialize, caller: &Caller) -> Reply {
         self.send(self.library.ad_call_as, command, arguments, caller)
+    }
+
+    pub fn call_tool(&self, tool: &str, arguments: &Arguments, caller: &Caller) -> Result<ToolResult> {
+        self.send(self.library.ad_call_tool, tool, arguments, caller).data()
     }
 
     fn send(

@@ -1,11 +1,16 @@
 //! What a run of the program prints, and its exit status.
 
 use std::io::{self, ErrorKind, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use crate::failure::Failure;
-use crate::library::Reply;
-use crate::verbs;
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+
+use crate::failure::{Failure, Result};
+use crate::library::Library;
+use crate::replies::{File, Rendered, Reply};
+use crate::{folders, verbs};
 
 const FAILED: u8 = 1;
 const BAD_USAGE: u8 = 2;
@@ -28,6 +33,19 @@ impl Output {
 
     pub fn usage(stderr: String) -> Self {
         Self { status: BAD_USAGE, stderr, ..Self::default() }
+    }
+
+    /// The envelope, or else short text.
+    pub fn of(reply: Reply, json: bool) -> Result<Self> {
+        if json {
+            return Ok(Self::envelope(reply));
+        }
+        let ok = reply.ok;
+        let Rendered { text, suggestion, file } = Library::load()?.render(reply)?;
+        let saved = file.map(save).transpose()?.map(|path| format!("saved {}", path.display()));
+        let text = [Some(text), saved, suggestion].into_iter().flatten().filter(|part| !part.is_empty());
+        let text = text.collect::<Vec<_>>().join("\n");
+        Ok(if ok { Self::text(text) } else { Self::error(text) })
     }
 
     pub fn envelope(reply: Reply) -> Self {
@@ -66,6 +84,20 @@ impl Output {
             _ => self.status.into(),
         }
     }
+}
+
+/// Gives a picture or PDF that was asked for without a path a new file, which only this user can read.
+fn save(File { mime_type, base64 }: File) -> Result<PathBuf> {
+    let folder = folders::path_variable("AGENT_DOCK_HOME").unwrap_or_else(std::env::temp_dir);
+    let ending = format!(".{}", mime_type.rsplit('/').next().unwrap_or_default());
+    let write = || -> io::Result<PathBuf> {
+        let mut file = tempfile::Builder::new().prefix("agent-dock-").suffix(&ending).tempfile_in(&folder)?;
+        file.write_all(&BASE64_STANDARD.decode(base64).map_err(io::Error::other)?)?;
+        Ok(file.keep()?.1)
+    };
+    write().map_err(|cause| {
+        Failure::cannot(format_args!("save a file in {}", folder.display()), cause).suggest("Give it a path.")
+    })
 }
 
 fn print_lines(mut stream: impl Write, mut text: String) -> io::Result<()> {

@@ -1,16 +1,31 @@
 //! The verbs that run in this process. The rest go to the owner.
 
-use clap::{CommandFactory, FromArgMatches, Subcommand};
+use std::path::PathBuf;
+
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Subcommand};
 use clap_complete::Shell;
 
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
 use crate::library::Library;
 use crate::output::Output;
-use crate::owner;
 use crate::verbs::{self, CommandLine, Globals};
+use crate::{doctor, mcp, owner, shim};
 
 #[derive(Subcommand)]
 pub enum Program {
+    /// Serve the Model Context Protocol on standard input and output, with a browser of its own.
+    Mcp(mcp::Settings),
+    /// Install stand-ins for `open` and `xdg-open` that send pages to the agent's browser.
+    ///
+    /// It prints the shell line that puts them on PATH: eval "$(agent-dock shim)"
+    Shim {
+        /// Default: `shims` in agent-dock's home.
+        folder: Option<PathBuf>,
+    },
+    /// Print the skill file, which teaches an agent this program.
+    Skill,
+    /// Check that the browser runs on this machine, and name the fix if not.
+    Doctor,
     /// Print a shell's completion script.
     Completions { shell: Shell },
     #[command(hide = true)]
@@ -18,8 +33,19 @@ pub enum Program {
 }
 
 impl Program {
-    fn run(self) -> Result<Output> {
+    /// `matches` are the verb's own.
+    fn run(self, matches: &ArgMatches) -> Result<Output> {
+        let globals = Globals::from_arg_matches(matches).map_err(Failure::internal)?;
         match self {
+            Self::Mcp(settings) => {
+                let options = verbs::session_options(Library::load()?.table()?).read(matches, None);
+                let mut options = options.map_err(Failure::invalid)?;
+                options.extend(globals.session.map(|name| ("session".into(), name.into())));
+                mcp::serve(settings, options)
+            }
+            Self::Shim { folder } => shim::install(folder, globals.json),
+            Self::Skill => Ok(Output::text(include_str!("../../../skills/agent-dock/SKILL.md"))),
+            Self::Doctor => Ok(doctor::run(globals.json)),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 let mut grammar = verbs::grammar(Library::load()?.table()?);
@@ -34,12 +60,18 @@ impl Program {
 /// None if `words` are for the owner.
 pub fn run(words: &[String]) -> Result<Option<Output>> {
     let verb = verbs::verb(words);
-    if verb.is_some_and(Program::has_subcommand)
-        || verbs::has_flag(words.get(..1).unwrap_or(&[]), "--version")
-    {
-        let parsed = Program::augment_subcommands(Globals::command()).try_get_matches_from(words);
-        return match parsed.and_then(|matches| Program::from_arg_matches(&matches)) {
-            Ok(program) => program.run().map(Some),
+    let wants_version = verb.is_none() && ["--version", "-V"].iter().any(|flag| verbs::has_flag(words, flag));
+    if verb.is_some_and(Program::has_subcommand) || wants_version {
+        // The rest have to work where the library does not load.
+        let grammar = match verb {
+            Some("mcp") => verbs::grammar(Library::load()?.table()?),
+            _ => Program::augment_subcommands(Globals::command()),
+        };
+        let parsed = grammar.try_get_matches_from(words);
+        return match parsed.and_then(|matches| Ok((Program::from_arg_matches(&matches)?, matches))) {
+            Ok((program, matches)) => {
+                program.run(matches.subcommand().map_or(&matches, |(_, own)| own)).map(Some)
+            }
             Err(error) => Ok(Some(Output::from_clap(words, &error))),
         };
     }

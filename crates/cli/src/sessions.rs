@@ -6,9 +6,13 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use serde::Serialize;
+use serde_json::Value;
 
 use crate::failure::Result;
-use crate::library::{Arguments, Browser, Caller, Library, Reply};
+use crate::library::{Arguments, Browser, Caller, Library};
+use crate::replies::Reply;
+
+const MAX_TARGET_CHARS: usize = 80;
 
 #[derive(Default)]
 pub struct Sessions(Mutex<BTreeMap<String, Arc<Session>>>);
@@ -23,7 +27,30 @@ pub struct Session {
 struct Activity {
     calls_running: usize,
     last_used: Instant,
-    last_command: Option<String>,
+    last_action: Option<Action>,
+}
+
+/// A command and what it was aimed at, but never what was typed.
+#[derive(Clone, Serialize)]
+pub struct Action {
+    pub command: String,
+    pub target: Option<String>,
+    /// The error code, if it failed.
+    pub failed: Option<String>,
+}
+
+/// What a person who supervises a session wants to know.
+#[derive(Serialize)]
+pub struct Status {
+    pub session: String,
+    pub open: bool,
+    /// Of the current window. Page text.
+    pub url: Option<String>,
+    pub title: Option<String>,
+    pub last_action: Option<Action>,
+    /// Whether a call is running.
+    pub busy: bool,
+    pub idle_seconds: u64,
 }
 
 impl Sessions {
@@ -39,7 +66,7 @@ impl Sessions {
     pub fn open(&self, name: &str, mut options: Arguments) -> Result<Arc<Session>> {
         options.insert("session".into(), name.into());
         let browser = Library::load()?.browser(&options)?;
-        let activity = Activity { calls_running: 0, last_used: Instant::now(), last_command: None };
+        let activity = Activity { calls_running: 0, last_used: Instant::now(), last_action: None };
         let session = Arc::new(Session { name: name.into(), browser, activity: activity.into() });
         Ok(self.0.lock().entry(name.into()).or_insert_with(|| session.clone()).clone())
     }
@@ -53,26 +80,48 @@ impl Sessions {
 }
 
 impl Session {
-    pub fn call(&self, command: &str, arguments: &impl Serialize, caller: &Caller) -> Reply {
+    pub fn call(&self, command: &str, arguments: &Arguments, caller: &Caller) -> Reply {
+        let target = arguments.get("target").and_then(Value::as_str);
+        let target = target.map(|target| target.chars().take(MAX_TARGET_CHARS).collect());
+        let action = Action { command: command.into(), target, failed: None };
         {
             let mut activity = self.activity.lock();
             activity.calls_running += 1;
-            activity.last_command = Some(command.into());
+            activity.last_action = Some(action.clone());
         }
         let reply = self.browser.call(command, arguments, caller);
+        let failed = (!reply.ok).then(|| reply.data::<Value>().err()).flatten().map(|failure| failure.code);
         let mut activity = self.activity.lock();
         activity.calls_running -= 1;
         activity.last_used = Instant::now();
+        activity.last_action = Some(Action { failed, ..action });
         reply
-    }
-
-    pub fn last_command(&self) -> Option<String> {
-        self.activity.lock().last_command.clone()
     }
 
     /// Zero while a call runs.
     pub fn idle_for(&self) -> Duration {
         let activity = self.activity.lock();
         if activity.calls_running > 0 { Duration::ZERO } else { activity.last_used.elapsed() }
+    }
+
+    /// Asks nothing of the page, so it answers for a hung one too.
+    pub fn status(&self) -> Status {
+        let listed =
+            Library::load().and_then(|library| self.browser.call("windows", &(), &library.caller()).data());
+        let listed: Value = listed.unwrap_or_default();
+        let current =
+            listed["windows"].as_array().into_iter().flatten().find(|window| window["current"] == true);
+        let text = |name: &str| Some(current?[name].as_str()?.to_owned());
+        let idle_seconds = self.idle_for().as_secs();
+        let activity = self.activity.lock();
+        Status {
+            session: self.name.clone(),
+            open: true,
+            url: text("url"),
+            title: text("title"),
+            last_action: activity.last_action.clone(),
+            busy: activity.calls_running > 0,
+            idle_seconds,
+        }
     }
 }

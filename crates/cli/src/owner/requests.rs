@@ -8,8 +8,9 @@ use serde_json::{Value, json};
 use super::records::Record;
 use super::{Owner, Request};
 use crate::failure::{Failure, Result};
-use crate::library::{Arguments, Caller, Reply};
+use crate::library::{Arguments, Caller};
 use crate::output::Output;
+use crate::replies::Reply;
 use crate::sessions::Session;
 use crate::verbs::{self, Invocation, Verb};
 
@@ -59,8 +60,7 @@ impl Owner {
                 Reply::success("session", json!({"ended": name}))
             }
         };
-        let _ = json;
-        let mut output = Output::envelope(reply);
+        let mut output = Output::of(reply, json)?;
         if !note.is_empty() {
             output.stderr.insert_str(0, &format!("note: {note}\n"));
         }
@@ -89,13 +89,8 @@ impl Owner {
         let open = self.sessions.list().into_iter().map(|session| session.name.clone());
         let names: BTreeSet<String> = open.chain(self.records.names()).collect();
         let describe = |name: String| match self.sessions.get(&name) {
-            Some(session) => json!({
-                "session": name,
-                "state": "open",
-                "last_command": session.last_command(),
-                "idle_seconds": session.idle_for().as_secs(),
-            }),
-            None => json!({"session": name, "state": "closed"}),
+            Some(session) => json!(session.status()),
+            None => json!({"session": name, "open": false}),
         };
         names.into_iter().map(describe).collect()
     }

@@ -57,22 +57,6 @@ impl Flags {
         self.fields.iter().filter(|field| field.position.is_some())
     }
 
-    /// Text may start with a dash, but `screenshot --ful` must not write a file of that name.
-    pub fn refuse_mistyped_flag(&self, matches: &ArgMatches) -> Result<(), String> {
-        let is_flag = |word: &&String| {
-            let name = word.split('=').next().and_then(|word| word.strip_prefix("--")).unwrap_or_default();
-            name.starts_with(char::is_alphabetic)
-                && name.chars().all(|c| c.is_alphabetic() || "-_".contains(c))
-        };
-        let is_free_text =
-            |field: &&Field| field.required && field.schema.is_only("string") && field.position != Some(0);
-        let suspects = self.positional().filter(|field| !is_free_text(field));
-        match suspects.flat_map(|field| words(matches, &field.positional_id())).find(is_flag) {
-            Some(word) => Err(format!("unknown option '{word}'; to pass it as text, put `--` before it")),
-            None => Ok(()),
-        }
-    }
-
     /// `input` stands for the last positional argument.
     pub fn read(&self, matches: &ArgMatches, input: Option<&str>) -> Result<Arguments, String> {
         let last = self.positional().next_back().map(|field| field.name);
@@ -143,11 +127,10 @@ impl Field {
             let is_word_list = items.is_some_and(|items| items.is_only("string"));
             return vec![valued(flag).value_delimiter(is_word_list.then_some(','))];
         }
-        let mut positional = valued(Arg::new(self.positional_id())).help(help);
-        if items.is_some() {
-            // With hyphens allowed, a list would swallow the options that follow it.
-            positional = positional.allow_hyphen_values(false).allow_negative_numbers(true);
-        }
+        // Text to type may start with a dash, but `screenshot --ful` must not write a file of that name.
+        let is_free_text = self.required && self.schema.is_only("string") && self.position != Some(0);
+        let positional = valued(Arg::new(self.positional_id())).help(help);
+        let positional = positional.allow_hyphen_values(is_free_text).allow_negative_numbers(true);
         vec![positional, valued(flag).hide(true)]
     }
 }

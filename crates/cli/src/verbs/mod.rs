@@ -11,8 +11,9 @@ use serde_json::Value;
 
 pub use self::flags::Flags;
 use crate::failure::{Failure, Result};
-use crate::library::{Arguments, CommandSpec, Table};
+use crate::library::Arguments;
 use crate::programs::Program;
+use crate::replies::{CommandSpec, Table};
 
 const EXAMPLE: &str = "\
 Example:
@@ -118,7 +119,8 @@ pub fn grammar(table: &'static Table) -> Command {
             Command::new("end").about("Close a session and forget its options.").arg(name()),
         ]);
     let about = Globals::command().get_about().cloned().unwrap_or_default();
-    Program::augment_subcommands(Globals::command().subcommands(commands).subcommand(session)).about(about)
+    let grammar = Program::augment_subcommands(Globals::command().subcommands(commands).subcommand(session));
+    grammar.about(about).mut_subcommand("mcp", |mcp| session_options(table).add_to(mcp))
 }
 
 pub struct CommandLine {
@@ -140,7 +142,7 @@ impl CommandLine {
             matches.subcommand().ok_or_else(|| clap::Error::new(ErrorKind::MissingSubcommand))?;
         let mut session = matches.get_one::<String>("session").cloned();
         let verb = match self.table.commands.iter().find(|spec| spec.name == name) {
-            Some(spec) => self.command(spec, own, words, input),
+            Some(spec) => self.command(spec, own, input),
             None => self.session_verb(own, &mut session),
         };
         let verb = verb.map_err(|message| match grammar.find_subcommand_mut(name) {
@@ -154,14 +156,9 @@ impl CommandLine {
         &self,
         spec: &'static CommandSpec,
         matches: &ArgMatches,
-        words: &[String],
         input: Option<&str>,
     ) -> Result<Verb, String> {
-        let flags = arguments_of(spec);
-        if !words.iter().any(|word| word == "--") {
-            flags.refuse_mistyped_flag(matches)?;
-        }
-        let mut arguments = flags.read(matches, input)?;
+        let mut arguments = arguments_of(spec).read(matches, input)?;
         if spec.arguments["properties"].get("observe").is_some() {
             arguments.entry("observe").or_insert(true.into());
         }

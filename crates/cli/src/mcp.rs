@@ -1,0 +1,140 @@
+//! `agent-dock mcp`: the library's tools over standard input and output, with one browser of their own.
+
+use std::sync::Arc;
+
+use clap::Args;
+use parking_lot::Mutex;
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
+    PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
+};
+use rmcp::service::{RequestContext, ServerInitializeError};
+use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+use tokio::sync::RwLock;
+
+use crate::confinement::Confinement;
+use crate::failure::{Failure, Result};
+use crate::library::{Arguments, Browser, Caller, Library};
+use crate::output::Output;
+use crate::replies::{self, ToolResult};
+
+#[derive(Args)]
+pub struct Settings {
+    /// Return a picture after every action, unless the call says otherwise.
+    #[arg(long)]
+    screenshots: bool,
+    #[command(flatten)]
+    confinement: Confinement,
+}
+
+/// Serves until the client hangs up. `options` are the session's.
+pub fn serve(settings: Settings, options: Arguments) -> Result<Output> {
+    let tools = Library::load()?.tools()?.into_iter().map(described).collect();
+    let browser = Arc::new(LazyBrowser { options, opened: Mutex::default() });
+    let server = Server { settings, tools, browser: browser.clone(), order: RwLock::default() };
+    let runtime =
+        tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Failure::internal)?;
+    let served = runtime.block_on(async {
+        match server.serve(rmcp::transport::io::stdio_pipes()).await {
+            Ok(service) => service.waiting().await.map(drop).map_err(Failure::internal),
+            Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+            Err(cause) => Err(Failure::cannot("greet the MCP client", cause)),
+        }
+    });
+    // A thread may be reading standard input, which nothing can interrupt.
+    runtime.shutdown_background();
+    browser.opened.lock().take();
+    served.map(|()| Output::default())
+}
+
+fn described(tool: replies::Tool) -> Tool {
+    let described = Tool::new(tool.name, tool.description, tool.input_schema);
+    if tool.read_only {
+        described.with_annotations(ToolAnnotations::new().read_only(true))
+    } else {
+        described
+    }
+}
+
+/// Clients start every server that they know, and many never use this one.
+struct LazyBrowser {
+    options: Arguments,
+    opened: Mutex<Option<Arc<Browser>>>,
+}
+
+impl LazyBrowser {
+    fn get(&self) -> Result<Arc<Browser>> {
+        let mut opened = self.opened.lock();
+        Ok(match &*opened {
+            Some(browser) => browser.clone(),
+            None => opened.insert(Library::load()?.browser(&self.options)?.into()).clone(),
+        })
+    }
+}
+
+struct Server {
+    settings: Settings,
+    tools: Vec<Tool>,
+    browser: Arc<LazyBrowser>,
+    /// A model's calls of one turn may arrive at once. They keep their order, and only reads overlap.
+    order: RwLock<()>,
+}
+
+impl Server {
+    async fn run(&self, request: CallToolRequestParams, caller: Arc<Caller>) -> Result<ToolResult> {
+        let only_reads =
+            self.tools.iter().any(|tool| tool.name == request.name && tool.annotations.is_some());
+        let _turn = match only_reads {
+            true => (Some(self.order.read().await), None),
+            false => (None, Some(self.order.write().await)),
+        };
+        let mut arguments = request.arguments.unwrap_or_default();
+        if self.settings.screenshots {
+            arguments.entry("screenshot").or_insert(true.into());
+        }
+        let browser = self.browser.clone();
+        let call = move || browser.get()?.call_tool(&request.name, &arguments, &caller);
+        tokio::task::spawn_blocking(call).await.map_err(Failure::internal)?
+    }
+
+    async fn run_until_cancelled(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<ToolResult> {
+        let caller = Arc::new(self.settings.confinement.caller()?);
+        context.ct.run_until_cancelled(self.run(request, caller.clone())).await.unwrap_or_else(|| {
+            caller.cancel();
+            Err(Failure::new("CANCELLED", "the call was cancelled"))
+        })
+    }
+}
+
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new("agent-dock", env!("CARGO_PKG_VERSION")))
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        Ok(ListToolsResult::with_all_items(self.tools.clone()))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let ToolResult { text, image, is_error } = self
+            .run_until_cancelled(request, context)
+            .await
+            .unwrap_or_else(|failure| ToolResult { text: failure.to_string(), image: None, is_error: true });
+        let image = image.map(|image| ContentBlock::image(image.base64, image.mime_type));
+        let content = [ContentBlock::text(text)].into_iter().chain(image).collect();
+        Ok(if is_error { CallToolResult::error(content) } else { CallToolResult::success(content) }.into())
+    }
+}
