@@ -446,6 +446,23 @@ AdResult ad_cancel_token_cancel(const AdCancelToken *token);
 // Frees a token. A call that is using it goes on.
 void ad_cancel_token_free(AdCancelToken *token);
 
+// Writes an envelope whose data is {tools}, without starting the browser. A tool is
+// {name, description, input_schema, read_only}. Together they reach every command.
+AdResult ad_tools(char **out);
+
+// Runs a model's call of a tool, and writes an envelope whose data is {text, image?, is_error}, to pass on to
+// the model. `image` is {mime_type, base64}. A tool that fails gives AD_RESULT_OK with `is_error`. `caller` may
+// be null. Without its `allowed_folders`, the model can use only files in the working directory.
+AdResult ad_call_tool(const AdAdapter *adapter,
+                      const AdCaller *caller,
+                      const char *name,
+                      const char *args_json,
+                      char **out);
+
+// Turns an envelope into the short text that the command line prints, and writes an envelope whose data is
+// {text, suggestion?, file?}. `file` is {mime_type, base64}: a picture or PDF that the reply held.
+AdResult ad_render(const char *envelope, char **out);
+
 // Reads a window as a tree of {role, name, ref_id, ..., children} and writes an envelope that has it in
 // data.tree. `window` is an id or part of a title; null is the current window. `surface` is an
 // AdSnapshotSurface. `max_depth` counts emitted nodes; 0 is no limit. A tree that was cut short has
