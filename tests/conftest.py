@@ -8,6 +8,7 @@ import pytest
 from agent_dock import Browser
 from support import ROOT, Site
 from support.apps import Apps, python_docs_folder
+from support.hosts import Host
 from support.sessions import SessionKeeper
 
 
@@ -71,6 +72,21 @@ def browser():
     """A fresh session. Use it where history, events, cookies or ref numbers must start empty."""
     with Browser() as session:
         yield session
+
+
+@pytest.fixture
+def start_host(tmp_path):
+    """`start_host(*wrapper, **environment)` starts a `Host` whose temporary folder is `tmp_path`."""
+    hosts = []
+
+    def start(*wrapper, **environment):
+        hosts.append(Host(wrapper, {"TMPDIR": str(tmp_path), **environment}))
+        return hosts[-1]
+
+    yield start
+    for host in hosts:
+        if host.process.returncode is None:
+            host.finish()
 
 
 @pytest.fixture(scope="session")

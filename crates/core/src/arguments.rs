@@ -6,14 +6,27 @@ use serde_json::{Map, Value};
 
 use crate::{Error, Result};
 
+const MAX_ARGUMENT_BYTES: usize = 64 << 20;
+
 pub type Arguments = Map<String, Value>;
 
 /// Reads JSON text from a caller. Blank text is null, which means no arguments.
 pub fn from_text(text: &str) -> Result<Value> {
+    if text.len() > MAX_ARGUMENT_BYTES {
+        return Err(Error::invalid(format!(
+            "the arguments are over the limit of {} MB",
+            MAX_ARGUMENT_BYTES >> 20
+        )));
+    }
     if text.trim().is_empty() {
         return Ok(Value::Null);
     }
-    serde_json::from_str(text).map_err(|cause| Error::invalid(format!("the arguments are not JSON: {cause}")))
+    serde_json::from_str(text).map_err(|cause| match cause.to_string() {
+        cause if cause.starts_with("recursion limit") => {
+            Error::invalid("the arguments are nested beyond the limit of 127 levels")
+        }
+        cause => Error::invalid(format!("the arguments are not JSON: {cause}")),
+    })
 }
 
 /// The members of an arguments object. A null member counts as absent.

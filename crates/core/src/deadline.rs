@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use crate::{Error, ErrorCode, Result};
+use crate::{Error, ErrorCode, Result, engine};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 const DEFAULT_PATIENCE: Duration = Duration::from_secs(5);
@@ -74,6 +74,7 @@ impl Deadline {
 
     /// How long to sleep before looking again, or why to stop waiting for `awaited`.
     pub fn next_sleep(&self, awaited: &str) -> Result<Duration> {
+        engine::check_running()?;
         if self.cancel.is_cancelled() {
             return Err(Error::new(ErrorCode::Cancelled, format!("cancelled while waiting for {awaited}")));
         }

@@ -12,7 +12,7 @@ use std::fmt;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-pub use webkitgtk::{View, check_process, list_monitors, start};
+pub use webkitgtk::{View, check_process, check_running, list_monitors, start};
 
 use crate::keys::{Key, Modifiers};
 use crate::{Error, Result};

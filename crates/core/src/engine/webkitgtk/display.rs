@@ -1,16 +1,23 @@
 //! The X display: the one that is there, or a private Xvfb that ends with the host.
 
+use std::ffi::{CString, c_char, c_void};
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::sync::mpsc;
+use std::time::Duration;
+use std::{env, fs, thread};
 
 use gtk::glib;
 
 use super::scratch::{Scratch, Watcher};
 use crate::{Error, ErrorCode, Result};
 
-/// Marks a `DISPLAY` that we set. A child of the host inherits it, but must not depend on it.
-pub const PRIVATE_DISPLAY_VARIABLE: &str = "AGENT_DOCK_PRIVATE_DISPLAY";
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(3);
+
+#[link(name = "X11")]
+unsafe extern "C" {
+    fn XOpenDisplay(name: *const c_char) -> *mut c_void;
+}
 
 const RUN_XVFB: &str = r#"
 (trap - TERM; exec Xvfb -displayfd 1 -auth "$1/Xauthority" -nolisten tcp -noreset -extension GLX \
@@ -30,9 +37,9 @@ pub struct Display {
 
 impl Display {
     pub fn find_or_start(scratch: &Scratch) -> Result<Self> {
-        let ours = env::var(PRIVATE_DISPLAY_VARIABLE).unwrap_or_default();
         match env::var("DISPLAY") {
-            Ok(name) if !name.is_empty() && name != ours => {
+            Ok(name) if !name.is_empty() => {
+                check_answers(&name)?;
                 Ok(Self { name, private_authority: None, _server: None })
             }
             _ if glib::find_program_in_path("Xvfb").is_none() => Err(Error::new(
@@ -48,6 +55,31 @@ impl Display {
             }),
         }
     }
+
+    /// What a sandboxed process needs to reach a private display.
+    pub fn private_files(&self) -> Vec<PathBuf> {
+        let socket = PathBuf::from(self.name.replace(':', "/tmp/.X11-unix/X"));
+        self.private_authority.iter().flat_map(|authority| [authority.clone(), socket.clone()]).collect()
+    }
+}
+
+/// GTK would wait for ever for a display that takes the connection and says nothing, as a stale SSH tunnel does.
+fn check_answers(name: &str) -> Result<()> {
+    let (answered, answer) = mpsc::channel();
+    let c_name = CString::new(name).map_err(Error::internal)?;
+    // SAFETY: the name outlives the call. The connection stays open: a server resets when its last client leaves.
+    let connect = move || answered.send(unsafe { XOpenDisplay(c_name.as_ptr()) }.is_null());
+    thread::Builder::new().spawn(connect).map_err(Error::internal)?;
+    match answer.recv_timeout(ANSWER_TIMEOUT) {
+        Ok(false) => Ok(()),
+        Ok(true) => Err(unusable(name, "cannot be opened")),
+        Err(_) => Err(unusable(name, "does not answer")),
+    }
+}
+
+pub fn unusable(name: &str, problem: &str) -> Error {
+    Error::new(ErrorCode::PlatformNotSupported, format!("the X display `{name}` {problem}"))
+        .suggest("Fix DISPLAY, or unset it so that agent-dock starts a private display.")
 }
 
 fn start_private(folder: &Path) -> io::Result<Display> {

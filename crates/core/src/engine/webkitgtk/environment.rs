@@ -3,12 +3,12 @@
 use std::env;
 use std::ffi::{OsStr, OsString};
 
-use super::display::{Display, PRIVATE_DISPLAY_VARIABLE};
+use super::display::Display;
 use super::scratch::Scratch;
 
-/// Keeps desktop services, and the warnings about their absence, away from hidden pages. The host has
-/// these only while the engine starts; WebKit's own processes always get them.
-pub const ENGINE_SETTINGS: [(&str, &str); 5] = [
+/// Keeps desktop services, and the warnings about their absence, away from hidden pages.
+const ENGINE_SETTINGS: [(&str, &str); 6] = [
+    ("DBUS_SESSION_BUS_ADDRESS", "disabled:"),
     ("GDK_BACKEND", "x11"),
     ("GIO_USE_VFS", "local"),
     ("GSETTINGS_BACKEND", "memory"),
@@ -16,19 +16,26 @@ pub const ENGINE_SETTINGS: [(&str, &str); 5] = [
     ("WEBKIT_DISABLE_COMPOSITING_MODE", "1"),
 ];
 
+/// The host runs none of a page's script, so its copy of JavaScriptCore can do without the fault handlers.
+const HOST_SETTINGS: [(&str, &str); 2] = [("JSC_useJIT", "0"), ("JSC_useWasm", "0")];
+
+/// The host has these only while the engine starts; WebKit's own processes always get them.
+pub fn engine_settings(display: &Display) -> Vec<(&'static str, &OsStr)> {
+    let mut settings = ENGINE_SETTINGS.map(|(name, value)| (name, OsStr::new(value))).to_vec();
+    settings.push(("DISPLAY", display.name.as_ref()));
+    settings.extend(display.private_authority.iter().map(|file| ("XAUTHORITY", file.as_os_str())));
+    settings
+}
+
 /// Puts the host's own values back when dropped.
 pub struct StartUpEnvironment(Vec<(&'static str, Option<OsString>)>);
 
 impl StartUpEnvironment {
-    pub fn set(display: &Display, scratch: &Scratch, sandboxed: bool) -> Self {
-        // WebKit reads these each time that it starts a process, so they stay.
-        write("WEBKIT_FORCE_SANDBOX", sandboxed.then_some("1".as_ref()));
-        if let Some(authority) = &display.private_authority {
-            write("DISPLAY", Some(display.name.as_ref()));
-            write(PRIVATE_DISPLAY_VARIABLE, Some(display.name.as_ref()));
-            write("XAUTHORITY", Some(authority.as_ref()));
-        }
-        let mut settings = ENGINE_SETTINGS.map(|(name, value)| (name, OsStr::new(value))).to_vec();
+    pub fn set(display: &Display, scratch: &Scratch) -> Self {
+        // It would overrule our choice each time that WebKit starts a process.
+        write("WEBKIT_FORCE_SANDBOX", None);
+        let mut settings = engine_settings(display);
+        settings.extend(HOST_SETTINGS.map(|(name, value)| (name, OsStr::new(value))));
         // The sandbox leaves a folder here for each web process.
         settings.push(("XDG_RUNTIME_DIR", scratch.folder.as_ref()));
         let earlier = settings.iter().map(|&(name, _)| (name, env::var_os(name))).collect();

@@ -113,6 +113,7 @@ fn on_load_changed(page: &Page, event: webkit2gtk::LoadEvent) {
             page.report(LoadEvent::Started);
         }
         webkit2gtk::LoadEvent::Committed => {
+            super::memory::watch_new_processes();
             tracker.provisional.set(false);
             let response = page.webview.main_resource().and_then(|resource| resource.response());
             let url = page.address();

@@ -7,6 +7,9 @@ use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
+use once_cell::sync::OnceCell;
+
+use super::descriptors;
 use crate::{Error, Result};
 
 /// A script whose standard input is a pipe from the host, so `read` returns when the host is gone.
@@ -20,6 +23,16 @@ impl Watcher {
             .args(["-c", &format!("trap '' HUP INT TERM; {script}"), "agent-dock"])
             .arg(folder)
             .current_dir("/");
+        if descriptors::are_inheritable() {
+            // SAFETY: one system call, which is safe between fork and exec. Without it a pipe or socket that
+            // the host closes would stay open here. Kernels before 5.11 lack the flag.
+            unsafe {
+                shell.pre_exec(|| {
+                    libc::syscall(libc::SYS_close_range, 3, u32::MAX, libc::CLOSE_RANGE_CLOEXEC);
+                    Ok(())
+                })
+            };
+        }
         // In the host's process group, Ctrl-C would reach what the script starts.
         shell
             .stdin(Stdio::piped())
@@ -45,7 +58,9 @@ pub struct Scratch {
 }
 
 impl Scratch {
-    pub fn create() -> Result<Self> {
+    /// One for the life of the process, since GLib remembers its path even if the engine fails to start.
+    pub fn get() -> Result<&'static Self> {
+        static SCRATCH: OnceCell<Scratch> = OnceCell::new();
         let create = || {
             let folder = tempfile::Builder::new()
                 .prefix("agent-dock-")
@@ -54,6 +69,6 @@ impl Scratch {
             let _remover = Watcher::spawn(r#"read -r _; rm -rf "$1""#, folder.path())?;
             Ok(Self { folder: folder.keep(), _remover })
         };
-        create().map_err(|cause| Error::file("make a temporary folder", &cause))
+        SCRATCH.get_or_try_init(create).map_err(|cause| Error::file("make a temporary folder", &cause))
     }
 }

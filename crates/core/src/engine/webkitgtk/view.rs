@@ -14,7 +14,7 @@ use webkit2gtk::{
 use wry::{WebViewBuilder, WebViewBuilderExtUnix, WebViewExtUnix};
 
 use super::ui_thread::{self, guarded};
-use super::{agent_channel, dialogs, input, loading};
+use super::{agent_channel, dialogs, input, loading, memory};
 use crate::engine::{Done, ViewEvent};
 use crate::{Error, ErrorCode, Result, SessionOptions, Viewport};
 
@@ -152,12 +152,11 @@ impl Page {
         let page = self.handle();
         self.webview.connect_web_process_terminated(move |_, reason| {
             let reason = match reason {
-                WebProcessTerminationReason::ExceededMemoryLimit => "ran out of memory",
-                WebProcessTerminationReason::TerminatedByApi => "was stopped",
-                _ => "crashed or was killed",
+                WebProcessTerminationReason::TerminatedByApi => "was stopped".into(),
+                _ => memory::cause_of_death(None),
             };
             page.with(|page| {
-                page.emit(ViewEvent::Crashed(reason.into()));
+                page.emit(ViewEvent::Crashed(reason));
                 page.agents.forget_all();
             });
         });
