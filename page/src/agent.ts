@@ -1,27 +1,29 @@
 // The page agent: runs in an isolated world of every frame, before the page's own scripts.
 
 import { actMethods } from "./act/methods";
-import { serve } from "./channel";
+import { frameId, serve } from "./channel";
 import { greetParent } from "./frames";
 import { lifecycleMethods } from "./lifecycle";
 import { addListeners } from "./listeners";
 import { locateMethods } from "./locate";
 import { pictureMethods } from "./picture";
 import { seeMethods } from "./see/methods";
+import { waitMethods } from "./wait";
 
 declare global {
-  var running: { document: Document; addListeners(): void } | undefined;
+  var running: { document: Document; frameId: string; addListeners(): void } | undefined;
 }
 
 // `document.open()` runs this script again in the same document, whose agent carries on.
 if (globalThis.running?.document !== document) {
-  globalThis.running = { document, addListeners };
+  globalThis.running = { document, frameId, addListeners };
   serve({
     ...lifecycleMethods,
     ...locateMethods,
     ...actMethods,
     ...seeMethods,
     ...pictureMethods,
+    ...waitMethods,
   });
   greetParent();
 }

@@ -13,6 +13,7 @@ export type Notice =
   | { kind: "started"; main: boolean }
   | { kind: "child"; frame: string }
   | { kind: "parsed" }
+  | { kind: "changed" }
   | { kind: "gone" }
   | { kind: "page_error"; message: string };
 

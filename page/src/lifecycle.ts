@@ -22,7 +22,7 @@ listen("pagehide", () => notify({ kind: "gone" }));
 listen("error", (event) => event instanceof ErrorEvent && reportError(event.message));
 
 /** Resolves when the DOM changes or an animation ends, or after `limitMs`. */
-function changed({ limitMs }: { limitMs: number }): Promise<void> {
+export function changed({ limitMs }: { limitMs: number }): Promise<void> {
   return new Promise((resolve) => {
     const ending = new AbortController();
     const finish = () => {

@@ -103,6 +103,17 @@ fn not_an_address(text: &str, cause: impl std::fmt::Display) -> Error {
     Error::invalid(format!("`{shown}` is neither a web address nor a file: {cause}"))
 }
 
+/// An address as it may be shown or stored.
+pub fn without_credentials(address: &str) -> String {
+    let Some(mut url) = address.contains('@').then(|| Url::parse(address).ok()).flatten() else {
+        return address.to_owned();
+    };
+    match url.set_password(None).and_then(|()| url.set_username("")) {
+        Ok(()) => url.into(),
+        Err(()) => address.to_owned(),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;

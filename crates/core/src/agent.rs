@@ -65,11 +65,12 @@ impl WindowState {
                 self.loads.reach(Stage::DomContentLoaded);
             }
             Notice::Gone => {
+                frames.main.take_if(|main| main.id == id);
                 frames.children.retain(|frame| frame.id != id);
                 frames.parent_ids.remove(&id);
             }
             Notice::PageError { message } => self.effects.push(Effect::PageError { message }),
-            Notice::Child { .. } | Notice::Parsed => {}
+            Notice::Child { .. } | Notice::Parsed | Notice::Changed => {}
         }
     }
 }
@@ -101,7 +102,7 @@ impl Agent {
     pub fn main(window: &Arc<Window>, deadline: &Deadline) -> Result<Self> {
         let never_loaded = {
             let state = window.state();
-            state.loads.url.is_empty() && !state.loads.busy && state.crash.is_none()
+            state.loads.url.is_empty() && !state.loads.is_under_way() && state.crash.is_none()
         };
         if never_loaded {
             let blank = Destination::Url("about:blank".into());

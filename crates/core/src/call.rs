@@ -2,11 +2,13 @@
 
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use crate::command::{Command, CommonArguments, EffectClass};
+use crate::arguments::Arguments;
+use crate::command::{Command, CommandSpec, CommonArguments, EffectClass};
 use crate::deadline::{Cancel, Deadline};
 use crate::window::Window;
 use crate::{Delivery, Error, ErrorCode, Result, Session, arguments, commands};
@@ -19,6 +21,17 @@ pub struct Caller {
     pub directory: Option<PathBuf>,
     /// The folders that hold every local file the call may read or write. Default: no limit.
     pub allowed_folders: Option<Vec<PathBuf>>,
+}
+
+impl Caller {
+    pub(crate) fn absolute_path(&self, path: &str) -> Result<PathBuf> {
+        let expanded = match (path.strip_prefix("~/"), std::env::home_dir()) {
+            (Some(rest), Some(home)) => home.join(rest),
+            _ => self.directory.clone().unwrap_or_default().join(path),
+        };
+        std::path::absolute(expanded)
+            .map_err(|cause| Error::file(format_args!("use the path `{path}`"), &cause))
+    }
 }
 
 pub struct Call<'a> {
@@ -41,11 +54,23 @@ impl<'a> Call<'a> {
         name: &str,
         args: Value,
     ) -> Result<Box<RawValue>> {
-        let spec = commands::find(name)?;
-        let mut arguments = arguments::members(args)?;
-        arguments::check_names(&arguments, spec.arguments_schema())?;
-        let call = Call::new(session, caller, CommonArguments::take(&mut arguments)?)?;
-        (spec.run)(&call, arguments)
+        let (spec, common, arguments) = parse(name, args)?;
+        (spec.run)(&Call::new(session, caller, common)?, arguments)
+    }
+
+    /// Runs a command from the table as a part of this call, by default on its window.
+    pub(crate) fn run_named(&self, name: &str, args: Value) -> Result<Box<RawValue>> {
+        let (spec, common, arguments) = parse(name, args)?;
+        self.deadline
+            .next_sleep("the earlier steps")
+            .map_err(|error| error.or_delivery(Delivery::NotDelivered))?;
+        let deadline = self.deadline.for_step(common.timeout()?);
+        (spec.run)(&Self { deadline, window: common.window.or(self.window.clone()), ..*self }, arguments)
+    }
+
+    /// This call, ending `limit` from now at the latest.
+    pub(crate) fn within(&self, limit: Duration) -> Self {
+        Self { deadline: self.deadline.within(limit), window: self.window.clone(), ..*self }
     }
 
     /// Runs a typed command. A command may run others: it keeps its place in the session's order.
@@ -76,12 +101,7 @@ impl<'a> Call<'a> {
 
     /// A caller's path made absolute, whether or not the caller may use it.
     pub(crate) fn absolute_path(&self, path: &str) -> Result<PathBuf> {
-        let expanded = match (path.strip_prefix("~/"), std::env::home_dir()) {
-            (Some(rest), Some(home)) => home.join(rest),
-            _ => self.caller.directory.clone().unwrap_or_default().join(path),
-        };
-        std::path::absolute(expanded)
-            .map_err(|cause| Error::file(format_args!("use the path `{path}`"), &cause))
+        self.caller.absolute_path(path)
     }
 
     /// The local file that a caller's path names. Every path argument goes through here.
@@ -100,6 +120,13 @@ impl<'a> Call<'a> {
         let message = format!("{} is outside the folders that this server may use", path.display());
         Err(Error::new(ErrorCode::PolicyDenied, message).suggest("Use a path inside the working directory."))
     }
+}
+
+fn parse(name: &str, args: Value) -> Result<(&'static CommandSpec, CommonArguments, Arguments)> {
+    let spec = commands::find(name)?;
+    let mut arguments = arguments::members(args)?;
+    arguments::check_names(&arguments, spec.arguments_schema())?;
+    Ok((spec, CommonArguments::take(&mut arguments)?, arguments))
 }
 
 /// Where a path leads, though its last parts may not exist yet. None if that cannot be told.

@@ -55,6 +55,18 @@ impl Deadline {
         Self { end, patience: self.patience.min(end), ..self.clone() }
     }
 
+    /// The deadline of a step with a timeout of its own, which cannot outlast this one.
+    pub fn for_step(&self, timeout: Option<Duration>) -> Self {
+        let own = Self::new(timeout, self.cancel.clone());
+        let end = if timeout.is_some() { own.end.min(self.end) } else { self.end };
+        Self { end, patience: own.patience.min(end), ..own }
+    }
+
+    /// The deadline of a command whose work is to wait: with a zero timeout, it has passed.
+    pub fn for_waiting(&self) -> Self {
+        if self.patience == self.start { self.within(Duration::ZERO) } else { self.clone() }
+    }
+
     /// The deadline for the answer to a request that is already on its way.
     pub fn with_grace(&self) -> Self {
         Self { end: self.end + REPLY_GRACE, ..self.clone() }

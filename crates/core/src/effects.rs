@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::downloads::Download;
 use crate::engine::Dialog;
 
 const KEPT: usize = 50;
@@ -23,7 +24,25 @@ pub enum Effect {
         url: String,
         reason: String,
     },
+    /// A form's data was posted a second time.
+    FormResubmitted {
+        url: String,
+    },
     Dialog(Dialog),
+    /// A new window of the session. The current window stays as it is.
+    Popup {
+        window: String,
+        url: String,
+    },
+    PopupBlocked {
+        url: String,
+        reason: String,
+    },
+    /// The page closed its own window.
+    WindowClosed {
+        window: String,
+    },
+    Download(Download),
     PageError {
         message: String,
     },
@@ -43,6 +62,10 @@ impl EffectLog {
             self.latest.remove(error.unwrap_or(0));
         }
         self.latest.push_back(effect);
+    }
+
+    pub fn pending(&mut self) -> &mut VecDeque<Effect> {
+        &mut self.latest
     }
 
     pub fn take(&mut self) -> Vec<Effect> {

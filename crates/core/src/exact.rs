@@ -19,7 +19,7 @@ const MAX_CANDIDATES: usize = 10;
 
 /// One web process's time in one window. No two are equal, even across sessions.
 #[derive(Clone, Copy)]
-pub(crate) struct Generation(u64);
+pub(crate) struct Generation(pub u64);
 
 impl Default for Generation {
     fn default() -> Self {
@@ -28,14 +28,13 @@ impl Default for Generation {
     }
 }
 
-/// A row of the `windows` command, with its generation.
+/// A row of the `windows` command.
 #[derive(Deserialize)]
 pub struct WindowInfo {
     pub id: String,
     pub title: String,
     pub url: String,
     pub current: bool,
-    #[serde(skip)]
     pub generation: u64,
 }
 
@@ -49,11 +48,7 @@ pub fn windows(session: &Session, filter: &str) -> Result<Vec<WindowInfo>> {
     let filter = filter.to_lowercase();
     let fits =
         |info: &WindowInfo| [&info.title, &info.url].iter().any(|text| text.to_lowercase().contains(&filter));
-    let with_generation = |info: WindowInfo| {
-        let generation = session.window(Some(&info.id)).ok()?.state().generation.0;
-        Some(WindowInfo { generation, ..info })
-    };
-    Ok(listed.windows.into_iter().filter(fits).filter_map(with_generation).collect())
+    Ok(listed.windows.into_iter().filter(fits).collect())
 }
 
 pub fn open_window(session: &Session, url: &str) -> Result<WindowInfo> {

@@ -1,13 +1,14 @@
 //! Follows a window's loads, and waits for them.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::agent::{Agent, Frames};
 use crate::deadline::Deadline;
+use crate::downloads::{Download, DownloadState};
 use crate::effects::Effect;
 use crate::engine::{Destination, LoadEvent};
 use crate::window::{Window, WindowState};
@@ -17,6 +18,9 @@ use crate::{Call, Delivery, Error, ErrorCode, Result};
 const LOAD_GRACE: Duration = Duration::from_secs(2);
 /// How long a navigation that the page asked for gets to start.
 const START_GRACE: Duration = Duration::from_secs(1);
+/// How long a popup gets to become readable, and a download to end, before they are reported as they stand.
+const POPUP_GRACE: Duration = Duration::from_secs(5);
+const DOWNLOAD_GRACE: Duration = Duration::from_secs(2);
 
 /// How far a load has come.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
@@ -40,12 +44,17 @@ pub struct Loads {
     pub stage: Stage,
     started: u64,
     failure: Option<Error>,
+    /// Why our request was not even started.
+    refusal: Option<Error>,
     /// The engine has a load in hand, which may turn out to stay within the document.
     pub busy: bool,
     /// The page asked for a navigation that has not started yet.
     expected: bool,
     /// Frame documents on their way because of an input event.
     frames_loading: u32,
+    /// How many of the document's requests are in flight.
+    pub requests: u32,
+    pub last_request_event: Option<Instant>,
 }
 
 /// Tells later loads from earlier ones.
@@ -55,6 +64,14 @@ pub struct LoadMark(u64);
 impl Loads {
     pub fn mark(&self) -> LoadMark {
         LoadMark(self.started)
+    }
+
+    pub fn shown_url(&self) -> String {
+        if self.url.is_empty() { "about:blank".to_owned() } else { self.url.clone() }
+    }
+
+    pub fn is_under_way(&self) -> bool {
+        self.busy || self.expected
     }
 
     pub fn started_since(&self, mark: LoadMark) -> bool {
@@ -77,6 +94,17 @@ impl WindowState {
             LoadEvent::Expected(expected) => loads.expected = expected,
             LoadEvent::FrameStarted => loads.frames_loading += 1,
             LoadEvent::FrameEnded => loads.frames_loading = loads.frames_loading.saturating_sub(1),
+            LoadEvent::Requests(count) => {
+                (loads.requests, loads.last_request_event) = (count, Some(Instant::now()))
+            }
+            LoadEvent::Resubmitted(url) => self.effects.push(Effect::FormResubmitted { url }),
+            LoadEvent::ResubmissionRefused(url) => {
+                let message =
+                    format!("{url} is the answer to a form, and loading it again would post the form again");
+                let error = Error::new(ErrorCode::NavigationFailed, message)
+                    .suggest("Pass `resubmit: true` if that is safe, or `open` the URL.");
+                loads.refusal = Some(error.or_delivery(Delivery::NotDelivered));
+            }
             LoadEvent::Started => {
                 loads.started += 1;
                 loads.stage = Stage::Requested;
@@ -118,22 +146,37 @@ impl Window {
             let mut state = self.state();
             state.crash = None;
             state.check_usable()?;
-            state.effects.take();
-            state.loads.mark()
+            state.loads.refusal = None;
+            state.begin_change()
         };
         self.ask_engine(deadline, "the load to start", |view, done| view.navigate(destination, done))?;
         self.wait_for_loads(deadline, "the page to respond", |loads| {
-            loads.started_since(mark) || !loads.busy
+            loads.started_since(mark) || !loads.busy || loads.refusal.is_some()
         })
         .and_then(|()| match stage {
-            Some(stage) => self.reach(stage, mark, deadline),
+            Some(stage) => self.reach(stage, mark, deadline).and_then(|()| self.follow_offshoots(call)),
             None => self.follow_navigation(call, mark),
         })
+        .or_else(|error| {
+            let loads = &self.state().loads;
+            let has_arrived = loads.started_since(mark) && loads.stage >= Stage::Commit;
+            // The new page's own dialog is an effect.
+            if error.code == ErrorCode::DialogOpen && has_arrived { Ok(()) } else { Err(error) }
+        })
         .map_err(|error| error.or_delivery(Delivery::DeliveryUncertain))?;
-        let mut state = self.state();
-        match state.loads.failure.take() {
-            Some(failure) if state.loads.started_since(mark) => Err(failure),
-            _ => Ok(()),
+        let loads = &mut self.state().loads;
+        let failure = loads.failure.take().filter(|_| loads.started_since(mark));
+        loads.refusal.take().or(failure).map_or(Ok(()), Err)
+    }
+
+    /// Follows what a page does once its dialog is answered, which may be to open the next.
+    pub fn follow_answer(self: &Arc<Self>, call: &Call, mark: LoadMark) -> Result<()> {
+        let brief = call.within(START_GRACE);
+        let resumed = Agent::if_started(self)
+            .map_or(Ok(None), |agent| agent.call_unless_gone::<()>(&brief, "nextTask", ()));
+        match ignore_timeout(resumed.map(drop)).and_then(|()| self.follow_navigation(call, mark)) {
+            Err(error) if matches!(error.code, ErrorCode::DialogOpen | ErrorCode::WindowNotFound) => Ok(()),
+            followed => followed,
         }
     }
 
@@ -141,10 +184,7 @@ impl Window {
     pub fn follow_navigation(self: &Arc<Self>, call: &Call, mut mark: LoadMark) -> Result<()> {
         let deadline = &call.deadline;
         loop {
-            let started =
-                self.wait_for_loads(&deadline.within(START_GRACE), "a load", |loads| !loads.expected);
-            self.state().loads.expected = false;
-            ignore_timeout(started)?;
+            self.let_expected_start(deadline)?;
             if !self.state().loads.started_since(mark) {
                 break;
             }
@@ -160,7 +200,61 @@ impl Window {
         }
         let frames = self.wait_for_loads(deadline, "a frame to load", |loads| loads.frames_loading == 0);
         self.state().loads.frames_loading = 0;
-        frames
+        frames.and_then(|()| self.follow_offshoots(call))
+    }
+
+    fn let_expected_start(&self, deadline: &Deadline) -> Result<()> {
+        let started = self.wait_for_loads(&deadline.within(START_GRACE), "a load", |loads| !loads.expected);
+        self.state().loads.expected = false;
+        ignore_timeout(started)
+    }
+
+    /// Gives the popups and downloads among the effects a moment, and then brings those effects up to date.
+    fn follow_offshoots(&self, call: &Call) -> Result<()> {
+        self.let_expected_start(&call.deadline)?;
+        let windows = &call.session.windows;
+        let pending = || self.state().effects.pending().clone();
+        let (popups, brief) = (pending(), call.within(POPUP_GRACE));
+        for effect in &popups {
+            let Effect::Popup { window, .. } = effect else { continue };
+            if let Some(Err(error)) = windows.with_id(window).map(|popup| popup.become_readable(&brief))
+                && error.code == ErrorCode::Cancelled
+            {
+                return Err(error);
+            }
+        }
+        let (mut effects, limit) = (Vec::new(), call.deadline.within(DOWNLOAD_GRACE));
+        for effect in pending() {
+            let Effect::Download(Download { id, .. }) = effect else { continue };
+            let has_ended =
+                |all: &[Download]| all.get(id - 1).is_none_or(|it| it.state != DownloadState::InProgress);
+            ignore_timeout(windows.downloads.wait_until(&limit, "a download", has_ended))?;
+        }
+        for effect in self.take_effects() {
+            match effect {
+                Effect::Download(old) => {
+                    effects.push(Effect::Download(windows.downloads.get(old.id).unwrap_or(old)))
+                }
+                Effect::Popup { window, url } => effects.extend(popup_effects(call, window, url)),
+                other => effects.push(other),
+            }
+        }
+        let mut state = self.state();
+        effects.into_iter().rev().for_each(|effect| state.effects.pending().push_front(effect));
+        Ok(())
+    }
+
+    fn take_effects(&self) -> Vec<Effect> {
+        self.state().effects.take()
+    }
+
+    fn become_readable(self: &Arc<Self>, call: &Call) -> Result<()> {
+        let birth = LoadMark(0);
+        self.wait_for_loads(&call.deadline, "a popup to load", |loads| {
+            loads.started_since(birth) || !loads.busy
+        })?;
+        self.follow_navigation(call, birth)?;
+        Agent::main(self, &call.deadline).map(drop)
     }
 
     fn reach(&self, stage: Stage, mark: LoadMark, deadline: &Deadline) -> Result<()> {
@@ -181,6 +275,22 @@ impl Window {
     }
 }
 
-fn ignore_timeout(result: Result<()>) -> Result<()> {
+/// A popup at the address where it ended up, and then why it cannot be read, if so.
+fn popup_effects(call: &Call, window: String, requested: String) -> Vec<Effect> {
+    let Some(popup) = call.session.windows.with_id(&window) else {
+        return vec![
+            Effect::Popup { window: window.clone(), url: requested },
+            Effect::WindowClosed { window },
+        ];
+    };
+    let mut state = popup.state();
+    let mut own = state.effects.take();
+    own.retain(|effect| !matches!(effect, Effect::Navigation { .. } | Effect::PageError { .. }));
+    let has_arrived = !state.loads.url.is_empty() && state.loads.url != "about:blank";
+    let url = if has_arrived { state.loads.url.clone() } else { requested };
+    [Effect::Popup { window, url }].into_iter().chain(own).collect()
+}
+
+pub fn ignore_timeout(result: Result<()>) -> Result<()> {
     result.or_else(|error| if error.code == ErrorCode::Timeout { Ok(()) } else { Err(error) })
 }

@@ -1,10 +1,12 @@
 //! The options of a session.
 
+use std::path::PathBuf;
+
 use schemars::{JsonSchema, Schema};
 use serde::{Deserialize, Serialize};
 
 use crate::command::schema_of;
-use crate::{Error, Result, arguments};
+use crate::{Caller, Error, Result, arguments, home};
 
 const MAX_VIEWPORT_SIDE: u32 = 8192;
 
@@ -40,6 +42,12 @@ pub struct SessionOptions {
     pub session: Option<String>,
     /// In CSS pixels.
     pub viewport: Viewport,
+    /// Show windows on the desktop from the start.
+    pub visible: bool,
+    /// The id of an X11 window, which the session's windows fill as panels. Implies `visible`.
+    pub parent_window: Option<u32>,
+    /// Where downloads are saved. Default: the session's own folder under `downloads` in agent-dock's home.
+    pub download_dir: Option<PathBuf>,
 }
 
 impl SessionOptions {
@@ -55,6 +63,19 @@ impl SessionOptions {
 
     pub(crate) fn id(&self) -> Option<&str> {
         self.session.as_deref().filter(|id| !id.is_empty())
+    }
+
+    pub(crate) fn starts_shown(&self) -> bool {
+        self.visible || self.parent_window.is_some()
+    }
+
+    /// It is made by the first download.
+    pub(crate) fn download_folder(&self) -> Result<PathBuf> {
+        if let Some(folder) = self.download_dir.as_ref().filter(|folder| !folder.as_os_str().is_empty()) {
+            return Caller::default().absolute_path(&folder.to_string_lossy());
+        }
+        let own = self.id().map_or_else(|| format!("anonymous-{:016x}", fastrand::u64(..)), str::to_owned);
+        Ok(home::home()?.join("downloads").join(own))
     }
 
     pub(crate) fn check(&self) -> Result<()> {

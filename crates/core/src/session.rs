@@ -8,30 +8,23 @@ use parking_lot::{Mutex, ReentrantMutex, ReentrantMutexGuard};
 use serde_json::Value;
 
 use crate::deadline::{Cancel, Deadline};
+use crate::downloads::Downloads;
 use crate::holders::Holders;
 use crate::refs::RefStore;
 use crate::window::Window;
-use crate::{
-    Call, Caller, Error, ErrorCode, Reply, Result, SessionOptions, arguments, commands, engine, snapshot,
-};
+use crate::window_list::WindowList;
+use crate::{Call, Caller, Error, Reply, Result, SessionOptions, arguments, commands, engine, snapshot};
 
 static NAMED: Lazy<Mutex<HashMap<String, Weak<Session>>>> = Lazy::new(Mutex::default);
 
 /// Shares nothing with another session, and keeps nothing on disk. Dropping it closes its windows.
 pub struct Session {
     options: SessionOptions,
-    windows: Mutex<Windows>,
+    pub(crate) windows: Arc<WindowList>,
     pub(crate) refs: Mutex<RefStore>,
     pub(crate) seen: Mutex<snapshot::Memory>,
     pub(crate) holders: Holders,
     turn: ReentrantMutex<()>,
-}
-
-#[derive(Default)]
-struct Windows {
-    open: Vec<Arc<Window>>,
-    current: Option<Arc<Window>>,
-    ever_opened: u32,
 }
 
 impl Session {
@@ -39,16 +32,20 @@ impl Session {
     pub fn open(options: SessionOptions) -> Result<Arc<Self>> {
         options.check()?;
         engine::start()?;
+        if options.starts_shown() {
+            engine::check_desktop()?;
+        }
         let session = Self::shared(options)?;
         session.window_or_new(&Deadline::new(None, Cancel::default()))?;
         Ok(session)
     }
 
     fn shared(options: SessionOptions) -> Result<Arc<Self>> {
-        let new = |options| {
+        let new = |options: SessionOptions| {
+            let windows = WindowList::new(Downloads::new(options.download_folder()));
             Arc::new(Self {
                 options,
-                windows: Mutex::default(),
+                windows,
                 refs: Mutex::default(),
                 seen: Mutex::default(),
                 holders: Holders::default(),
@@ -87,6 +84,11 @@ impl Session {
         self.reply(command, || Call::dispatch(self, caller, command, arguments::from_text(args)?))
     }
 
+    /// Runs a command as a step of `whole`: within its deadline and, unless the step says otherwise, on its window.
+    pub(crate) fn step(&self, whole: &Call, command: &str, args: Value) -> Reply {
+        self.reply(command, || whole.run_named(command, args))
+    }
+
     fn reply(&self, command: &str, run: impl FnOnce() -> Result<Box<serde_json::value::RawValue>>) -> Reply {
         let start = std::time::Instant::now();
         let result = engine::check_process().and_then(|()| run());
@@ -111,58 +113,25 @@ impl Session {
 
     /// The window with this id or part of a title, or the current one.
     pub(crate) fn window(&self, name: Option<&str>) -> Result<Arc<Window>> {
-        let windows = self.windows.lock();
-        let Some(name) = name else {
-            return windows.current.clone().ok_or_else(|| {
-                Error::new(ErrorCode::WindowNotFound, "the session is closed")
-                    .suggest("Call `open` to start again.")
-            });
-        };
-        if let Some(window) = windows.open.iter().find(|window| window.id == name) {
-            return Ok(window.clone());
-        }
-        let part = name.to_lowercase();
-        let titled: Vec<_> =
-            windows.open.iter().filter(|w| w.state().title.to_lowercase().contains(&part)).collect();
-        let (code, problem) = match titled[..] {
-            [window] => return Ok(window.clone()),
-            [] => (ErrorCode::WindowNotFound, "no window has"),
-            _ => (ErrorCode::AmbiguousTarget, "several windows have"),
-        };
-        let ids: Vec<&str> = windows.open.iter().map(|window| window.id.as_str()).collect();
-        Err(Error::new(code, format!("{problem} the id or title `{name}`"))
-            .suggest(format!("Use a window id: {}.", ids.join(", "))))
+        name.map_or_else(|| self.windows.current(), |name| self.windows.named(name))
     }
 
-    /// The current window, or the first window of a fresh browser if the session was closed.
+    /// The current window, or a blank one if there is none.
     pub(crate) fn window_or_new(&self, deadline: &Deadline) -> Result<Arc<Window>> {
-        if let Ok(window) = self.window(None) {
-            return Ok(window);
-        }
-        let _turn = self.wait_for_turn(deadline)?;
-        let id = {
-            let mut windows = self.windows.lock();
-            if let Some(window) = &windows.current {
-                return Ok(window.clone());
-            }
-            windows.ever_opened += 1;
-            format!("w{}", windows.ever_opened)
-        };
-        let window = Window::open(id, &self.options, deadline)?;
-        let mut windows = self.windows.lock();
-        windows.open.push(window.clone());
-        windows.current = Some(window.clone());
-        Ok(window)
+        self.windows.current().or_else(|_| {
+            let _turn = self.wait_for_turn(deadline)?;
+            self.windows.current().or_else(|_| self.new_window(deadline))
+        })
+    }
+
+    /// Opens a blank window, which becomes the current one.
+    pub(crate) fn new_window(&self, deadline: &Deadline) -> Result<Arc<Window>> {
+        self.windows.open(&self.options, deadline)
     }
 
     /// Closes every window, which discards the cookies and storage and fails the calls in progress.
     pub fn close(&self) {
-        let closing = {
-            let mut windows = self.windows.lock();
-            windows.current = None;
-            std::mem::take(&mut windows.open)
-        };
-        closing.iter().for_each(|window| window.close());
+        self.windows.close_all();
     }
 }
 

@@ -13,7 +13,7 @@ use crate::refs::{Identity, Ref};
 use crate::{Call, Error, ErrorCode, Result};
 
 /// How often to look again at a page that reports no change: styles and layout change silently.
-const RECHECK: Duration = Duration::from_millis(100);
+pub(crate) const RECHECK: Duration = Duration::from_millis(100);
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Target {

@@ -3,18 +3,21 @@
 use std::sync::Arc;
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
+use serde_json::json;
 
 use crate::agent::Frames;
 use crate::deadline::Deadline;
 use crate::effects::{Effect, EffectLog};
-use crate::engine::{Dialog, Done, View, ViewEvent};
+use crate::engine::{Answer, Dialog, Done, Presence, View, ViewEvent, WebProcess};
 use crate::exact::Generation;
-use crate::navigation::Loads;
-use crate::{Error, ErrorCode, Result, SessionOptions};
+use crate::navigation::{LoadMark, Loads};
+use crate::{Delivery, Error, ErrorCode, Result};
 
 pub struct Window {
     pub id: String,
     pub view: View,
+    /// The id of the window whose page opened this one.
+    pub opener: Option<String>,
     monitor: Arc<Monitor>,
 }
 
@@ -31,25 +34,46 @@ pub struct WindowState {
     pub frames: Frames,
     pub effects: EffectLog,
     pub dialog: Option<Dialog>,
+    pub blocker: Option<Blocker>,
+    /// The id and text of the latest web notification.
+    pub notification: Option<(u64, String)>,
+    pub process: Option<WebProcess>,
+    /// Counts what the engine has reported.
+    pub revision: u64,
     /// Why the web process ended, until the next load starts another.
     pub crash: Option<String>,
     pub(crate) generation: Generation,
     pub closed: bool,
 }
 
+/// A dialog of another window in the same web process.
+#[derive(Clone)]
+pub struct Blocker {
+    pub window: String,
+    pub dialog: Dialog,
+}
+
 impl WindowState {
     /// Runs on the UI thread.
     fn apply(&mut self, event: ViewEvent) {
+        self.revision += 1;
         match event {
             ViewEvent::Load(event) => self.apply_load(event),
             ViewEvent::Agent { frame, notice } => self.apply_notice(frame, notice),
             ViewEvent::TitleChanged(title) => self.title = title,
             ViewEvent::DialogOpened(dialog) => {
                 self.effects.push(Effect::Dialog(dialog.clone()));
-                self.dialog = Some(dialog);
+                self.dialog = dialog.answer.is_none().then_some(dialog);
             }
             ViewEvent::DialogClosed => self.dialog = None,
+            ViewEvent::Notification { id, text } => self.notification = Some((id, text)),
+            ViewEvent::Process(process) => {
+                if self.process.replace(process).is_some() {
+                    self.generation = Generation::default();
+                }
+            }
             ViewEvent::Crashed(reason) => {
+                self.process = None;
                 self.crash = Some(reason);
                 self.generation = Generation::default();
                 self.dialog = None;
@@ -59,40 +83,66 @@ impl WindowState {
         }
     }
 
+    /// What happens from here on is an effect of the command that calls this.
+    pub fn begin_change(&mut self) -> LoadMark {
+        self.effects.take();
+        self.loads.mark()
+    }
+
     /// Fails if the page cannot answer now.
     pub fn check_usable(&self) -> Result<()> {
         if let Some(reason) = self.crash.as_ref().filter(|_| !self.closed) {
             return Err(Error::new(ErrorCode::PageCrashed, format!("the page's process {reason}"))
                 .suggest("Call `open` to load a page again."));
         }
-        match &self.dialog {
-            Some(dialog) if !self.closed => {
-                Err(Error::new(ErrorCode::DialogOpen, format!("a dialog is open: {dialog}"))
-                    .suggest("Answer it with `dialog`.")
-                    .with_details(serde_json::json!({ "dialog": dialog })))
-            }
-            _ => Ok(()),
-        }
+        let (message, details) = match (&self.dialog, &self.blocker) {
+            _ if self.closed => return Ok(()),
+            (Some(dialog), _) => (format!("a dialog is open: {dialog}"), json!({ "dialog": dialog })),
+            (None, Some(Blocker { window, dialog })) => (
+                format!("a dialog in window {window} has stopped this one too: {dialog}"),
+                json!({ "dialog": dialog, "window": window }),
+            ),
+            (None, None) => return Ok(()),
+        };
+        Err(Error::new(ErrorCode::DialogOpen, message)
+            .suggest("Answer it with `dialog`.")
+            .with_details(details))
     }
 }
 
 impl Window {
-    pub fn open(id: String, options: &SessionOptions, deadline: &Deadline) -> Result<Arc<Self>> {
-        let monitor = Arc::<Monitor>::default();
-        let window = Self { id, view: View::unopened(), monitor: monitor.clone() };
-        let listener = move |event| {
-            monitor.state.lock().apply(event);
-            monitor.changed.notify_all();
-        };
-        window
-            .ask_engine(deadline, "a new window", |view, done| view.open(options.clone(), listener, done))?;
-        Ok(Arc::new(window))
+    pub fn new(id: String, view: View, opener: Option<&Self>) -> Arc<Self> {
+        Arc::new(Self { id, view, opener: opener.map(|opener| opener.id.clone()), monitor: Arc::default() })
+    }
+
+    /// Runs on the UI thread.
+    pub fn apply(&self, event: ViewEvent) {
+        self.update(|state| state.apply(event));
+    }
+
+    /// Changes the state, and wakes whatever waits on it.
+    pub fn update(&self, change: impl FnOnce(&mut WindowState)) {
+        change(&mut self.state());
+        self.monitor.changed.notify_all();
     }
 
     pub fn close(&self) {
-        self.state().closed = true;
-        self.monitor.changed.notify_all();
+        self.update(|state| state.closed = true);
         self.view.close();
+    }
+
+    /// Returns the dialog that was answered.
+    pub fn answer_dialog(&self, deadline: &Deadline, answer: Answer, text: Option<String>) -> Result<Dialog> {
+        self.ask_engine(deadline, "the dialog to close", |view, done| view.answer_dialog(answer, text, done))?
+            .ok_or_else(|| {
+                Error::new(ErrorCode::ActionFailed, "the dialog has closed")
+                    .or_delivery(Delivery::NotDelivered)
+            })
+    }
+
+    /// Shows or hides the window.
+    pub fn present(&self, deadline: &Deadline, presence: Presence) -> Result<()> {
+        self.ask_engine(deadline, "the window to be placed", |view, done| view.present(presence, done))
     }
 
     pub fn state(&self) -> MutexGuard<'_, WindowState> {

@@ -25,6 +25,17 @@ export function aim({ target, presses }: { target: Query; presses: number }): Po
   return point;
 }
 
+/** Why a click on the element would have to wait, if it would. Scrolls nothing. */
+export function obstacleTo(element: Element): string | undefined {
+  for (const [, test] of [visible, stable, enabled]) {
+    const problem = test(element);
+    if (problem) return problem.reason;
+  }
+  const hits = pointsOn(element).map(elementAt);
+  const cover = hits.some((hit) => flatContains(element, hit)) ? undefined : hits.find(Boolean);
+  return cover ? `it is covered by ${describe(cover)}` : undefined;
+}
+
 /** Carries a point in a child frame's viewport into this one's. */
 export function aimThroughFrame({ frame, point }: { frame: string; point: Point }): Point {
   const element = frameElementOf(frame);

@@ -1,10 +1,13 @@
 //! The command table. Each family lists its own commands.
 
 pub mod act;
+pub mod batch;
 pub mod eval;
 pub mod navigate;
 pub mod picture;
 pub mod see;
+pub mod wait;
+pub mod windows;
 
 use once_cell::sync::Lazy;
 
@@ -12,8 +15,16 @@ use crate::command::CommandSpec;
 use crate::{Result, arguments};
 
 static TABLE: Lazy<Vec<CommandSpec>> = Lazy::new(|| {
-    let families =
-        [navigate::commands(), see::commands(), act::commands(), eval::commands(), picture::commands()];
+    let families = [
+        navigate::commands(),
+        see::commands(),
+        act::commands(),
+        eval::commands(),
+        picture::commands(),
+        wait::commands(),
+        windows::commands(),
+        batch::commands(),
+    ];
     families.into_iter().flatten().collect()
 });
 

@@ -1,16 +1,26 @@
 //! Commands that load or leave pages.
 
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::agent::Agent;
 use crate::command::{Command, CommandSpec, EffectClass};
-use crate::engine::Destination;
+use crate::effects::Effect;
+use crate::engine::{Answer, Destination, Revisit};
 pub use crate::navigation::Stage;
+use crate::window::Window;
 use crate::{Call, Error, Result, address};
 
 pub(super) fn commands() -> Vec<CommandSpec> {
-    vec![CommandSpec::of::<Open>(), CommandSpec::of::<Close>()]
+    vec![
+        CommandSpec::of::<Open>(),
+        CommandSpec::of::<Back>(),
+        CommandSpec::of::<Forward>(),
+        CommandSpec::of::<Reload>(),
+        CommandSpec::of::<Close>(),
+    ]
 }
 
 /// Load a page. An HTTP error status is reported, and is not a failure.
@@ -20,6 +30,9 @@ pub struct Open {
     pub url: String,
     /// What to wait for. Default: `load`, but at most 2 s past `domcontentloaded`.
     pub wait: Option<Stage>,
+    /// In another window, which becomes the current one.
+    #[serde(default)]
+    pub new_window: bool,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -32,6 +45,36 @@ pub struct Opened {
     /// Parts of the page are still on their way.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub loading: bool,
+    /// The dialogs, popups and downloads that came with it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub effects: Vec<Effect>,
+}
+
+impl Opened {
+    fn after(
+        call: &Call,
+        window: &Arc<Window>,
+        destination: Destination,
+        wait: Option<Stage>,
+    ) -> Result<Self> {
+        window.navigate(call, destination, wait)?;
+        let mut effects = window.state().effects.take();
+        effects.retain(|effect| !matches!(effect, Effect::Navigation { .. } | Effect::PageError { .. }));
+        // The engine reports a title a moment after the load, so the page is asked first.
+        let title = Agent::main(window, &call.deadline).and_then(|agent| agent.call(call, "title", ()));
+        let mut state = window.state();
+        if let Ok(title) = title {
+            state.title = title;
+        }
+        Ok(Self {
+            url: state.loads.shown_url(),
+            title: state.title.clone(),
+            status: state.loads.status,
+            window: window.id.clone(),
+            loading: state.loads.stage < Stage::Load,
+            effects,
+        })
+    }
 }
 
 impl Command for Open {
@@ -47,23 +90,68 @@ impl Command for Open {
                 url.to_file_path().map_err(|()| Error::invalid(format!("{url} is not a local file")))?;
             call.check_allowed(&path)?;
         }
-        let window = match call.named_window() {
-            Some(_) => call.window()?,
-            None => call.session.window_or_new(&call.deadline)?,
+        let (session, destination) = (call.session, Destination::Url(url.into()));
+        let window = match (call.named_window(), self.new_window) {
+            (Some(_), true) => return Err(Error::invalid("pass `window` or `new_window`, not both")),
+            (None, true) => return open_in_new_window(call, destination, self.wait),
+            (Some(_), false) => call.window()?,
+            (None, false) => session.window_or_new(&call.deadline)?,
         };
-        window.navigate(call, Destination::Url(url.into()), self.wait)?;
-        // The engine reports a title a moment after the load, so the page is asked first.
-        let title = Agent::main(&window, &call.deadline).and_then(|agent| agent.call(call, "title", ()));
-        let state = window.state();
-        Ok(Opened {
-            url: state.loads.url.clone(),
-            title: title.unwrap_or_else(|_| state.title.clone()),
-            status: state.loads.status,
-            window: window.id.clone(),
-            loading: state.loads.stage < Stage::Load,
-        })
+        // Leaving a page cancels its dialog, as it does for a person.
+        let has_dialog = window.state().dialog.is_some();
+        let dismissed = has_dialog.then(|| window.answer_dialog(&call.deadline, Answer::Dismissed, None));
+        let mut opened = Opened::after(call, &window, destination, self.wait)?;
+        opened.effects.splice(..0, dismissed.and_then(Result::ok).map(Effect::Dialog));
+        Ok(opened)
     }
 }
+
+/// A failure leaves the windows as they were.
+fn open_in_new_window(call: &Call, destination: Destination, wait: Option<Stage>) -> Result<Opened> {
+    let windows = &call.session.windows;
+    let earlier = windows.current();
+    let window = call.session.new_window(&call.deadline)?;
+    Opened::after(call, &window, destination, wait).inspect_err(|_| {
+        windows.close(&window);
+        earlier.iter().for_each(|earlier| windows.switch_to(earlier));
+    })
+}
+
+macro_rules! history_command {
+    ($(#[$doc:meta])* $command:ident, $name:literal) => {
+        $(#[$doc])*
+        #[derive(Deserialize, JsonSchema)]
+        pub struct $command {
+            /// Allow a form to be posted again.
+            #[serde(default)]
+            pub resubmit: bool,
+        }
+
+        impl Command for $command {
+            const NAME: &'static str = $name;
+            const EFFECT: EffectClass = EffectClass::Changes;
+            type Output = Opened;
+
+            fn run(self, call: &Call) -> Result<Opened> {
+                let destination = Destination::History { to: Revisit::$command, resubmit: self.resubmit };
+                Opened::after(call, &call.window()?, destination, None)
+            }
+        }
+    };
+}
+
+history_command!(
+    /// Go to the previous page.
+    Back, "back"
+);
+history_command!(
+    /// Go to the next page, after `back`.
+    Forward, "forward"
+);
+history_command!(
+    /// Load the page again.
+    Reload, "reload"
+);
 
 /// Close the session's windows and discard its cookies and storage. `open` starts afresh.
 #[derive(Deserialize, JsonSchema)]

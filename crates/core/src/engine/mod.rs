@@ -9,10 +9,14 @@ compile_error!("agent-dock has a back end for Linux only");
 mod webkitgtk;
 
 use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-pub use webkitgtk::{View, check_process, check_running, list_monitors, start};
+pub use webkitgtk::{
+    Profile, View, WebProcess, check_desktop, check_process, check_running, list_monitors, start,
+};
 
 use crate::keys::{Key, Modifiers};
 use crate::{Error, Result};
@@ -41,6 +45,26 @@ impl<T> Drop for Done<T> {
     }
 }
 
+/// Hears a view's events on the UI thread, and must not block.
+pub type Listener = Box<dyn Fn(ViewEvent) + Send>;
+
+/// The session of a [`Profile`]. Called on the UI thread.
+pub trait Owner: Send + Sync {
+    /// None refuses the popup.
+    fn adopt_popup(&self, opener: View, popup: View, url: &str) -> Option<Listener>;
+    /// None refuses the download.
+    fn start_download(&self, source: Option<View>, url: String) -> Option<Arc<dyn DownloadSink>>;
+}
+
+/// Takes one download. `prepare` and `finish` run on a worker thread, and may block.
+pub trait DownloadSink: Send + Sync {
+    /// The file to write, or None to refuse. A size of 0 is unknown.
+    fn prepare(&self, suggested_name: &str, size: u64) -> Option<PathBuf>;
+    /// False stops the download.
+    fn receive(&self, bytes: u64) -> bool;
+    fn finish(&self, failure: Option<String>);
+}
+
 pub enum ViewEvent {
     Load(LoadEvent),
     Agent {
@@ -50,6 +74,12 @@ pub enum ViewEvent {
     TitleChanged(String),
     DialogOpened(Dialog),
     DialogClosed,
+    Notification {
+        id: u64,
+        text: String,
+    },
+    /// The page is now served by this process.
+    Process(WebProcess),
     /// The web process ended; the text completes "the page's process …".
     Crashed(String),
     Closed,
@@ -76,21 +106,66 @@ pub enum LoadEvent {
     /// A link or form began to load a child frame.
     FrameStarted,
     FrameEnded,
+    /// How many requests of any frame are now in flight.
+    Requests(u32),
+    /// A form is being posted again to this address.
+    Resubmitted(String),
+    ResubmissionRefused(String),
 }
 
 /// What a page agent says unasked.
 #[derive(Debug, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Notice {
-    Started { main: bool },
-    Child { frame: String },
+    Started {
+        main: bool,
+    },
+    Child {
+        frame: String,
+    },
     Parsed,
+    /// The document may have changed since a wait looked at it.
+    Changed,
     Gone,
-    PageError { message: String },
+    PageError {
+        message: String,
+    },
 }
 
 pub enum Destination {
     Url(String),
+    /// Without `resubmit`, a page that answered a posted form is refused.
+    History {
+        to: Revisit,
+        resubmit: bool,
+    },
+}
+
+pub enum Revisit {
+    Back,
+    Forward,
+    Reload,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Presence {
+    Hidden,
+    /// On the desktop, without taking its focus.
+    Shown,
+    /// On the desktop, with its focus.
+    Focused,
+}
+
+/// In the desktop's pixels.
+#[derive(Debug, Clone, Copy, Serialize, JsonSchema)]
+#[schemars(rename = "WindowBounds")]
+pub struct Bounds {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub x: Option<i32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub y: Option<i32>,
+    pub width: i32,
+    pub height: i32,
 }
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
@@ -101,6 +176,16 @@ pub struct Dialog {
     /// A prompt's suggested answer.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub default_text: Option<String>,
+    /// Absent while it is open.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub answer: Option<Answer>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Answer {
+    Accepted,
+    Dismissed,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]

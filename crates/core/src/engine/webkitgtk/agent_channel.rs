@@ -4,7 +4,7 @@
 //! instead keeps one script message awaiting its reply, and takes that reply as its next request.
 //! A message is `<frame id> <request id> <JSON>`. Request id 0 carries a notice, or nothing.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::{HashMap, VecDeque};
 use std::rc::Rc;
 
@@ -12,25 +12,38 @@ use gtk::glib::{self, translate::ToGlibPtr};
 use gtk::prelude::*;
 use javascriptcore::ValueExt;
 use webkit2gtk::{
-    UserContentInjectedFrames, UserContentManagerExt, UserScript, UserScriptInjectionTime, WebViewExt, ffi,
+    UserContentInjectedFrames, UserContentManager, UserContentManagerExt, UserScript,
+    UserScriptInjectionTime, WebViewExt, ffi,
 };
 
+use super::switchboard::Switchboard;
+use super::ui_thread::guarded;
 use super::view::{Page, View};
 use crate::engine::{Done, Notice, ViewEvent};
 use crate::{Error, ErrorCode, Result};
 
-const AGENT: &str = include_str!("../../../../../page/dist/agent.js");
+pub(super) const AGENT: &str = include_str!("../../../../../page/dist/agent.js");
 /// Names both the isolated world and its message handler.
-const NAME: &str = "agentDock";
+pub(super) const NAME: &str = "agentDock";
 
 #[derive(Default)]
 pub(super) struct Agents {
     frames: RefCell<HashMap<String, Channel>>,
     last_request: Cell<u64>,
+    pub board: OnceCell<Rc<Switchboard>>,
+}
+
+pub(super) struct Message {
+    pub frame: String,
+    pub notice: Option<Notice>,
+    request: u64,
+    answer: String,
+    reply: PendingReply,
 }
 
 #[derive(Default)]
 struct Channel {
+    is_main: bool,
     listening: Option<PendingReply>,
     unsent: VecDeque<String>,
     unanswered: HashMap<u64, Done<String>>,
@@ -55,6 +68,14 @@ impl View {
 }
 
 impl Agents {
+    pub fn knows(&self, frame: &str) -> bool {
+        self.frames.borrow().contains_key(frame)
+    }
+
+    pub fn has_main(&self) -> bool {
+        self.frames.borrow().values().any(|channel| channel.is_main)
+    }
+
     /// Call after telling the listener why, so that it can explain the requests that this fails.
     pub fn forget_all(&self) {
         self.frames.take();
@@ -77,41 +98,59 @@ pub(super) fn connect(page: &Rc<Page>) -> Result<()> {
         .webview
         .user_content_manager()
         .ok_or_else(|| Error::internal("a view has no content manager"))?;
-    let handle = page.handle();
+    let sharer = Page::find(|other| other.webview.user_content_manager().as_ref() == Some(&manager));
+    let shared = sharer.and_then(|other| other.agents.board.get().cloned());
+    page.agents.board.get_or_init(|| shared.unwrap_or_else(|| install(manager))).add(page);
+    Ok(())
+}
+
+fn install(manager: UserContentManager) -> Rc<Switchboard> {
+    let board = Switchboard::new(manager.clone());
+    let weak = Rc::downgrade(&board);
     manager.connect_local(&format!("script-message-with-reply-received::{NAME}"), false, move |values| {
-        handle.with(|page| {
-            if let Ok(message) = values[1].get::<javascriptcore::Value>() {
-                receive(page, &message.to_str(), PendingReply { reply: values[2].clone(), message });
-            }
+        guarded(|| {
+            let message = values[1].get::<javascriptcore::Value>().ok()?;
+            let message =
+                Message::parse(&message.to_str(), PendingReply { reply: values[2].clone(), message })?;
+            weak.upgrade().map(|board| board.route(message))
         });
         Some(true.into())
     });
     manager.register_script_message_handler_with_reply(NAME, Some(NAME));
     let (frames, time) = (UserContentInjectedFrames::AllFrames, UserScriptInjectionTime::Start);
     manager.add_script(&UserScript::for_world(AGENT, frames, time, NAME, &[], &[]));
-    Ok(())
+    board
 }
 
-fn receive(page: &Page, text: &str, reply: PendingReply) -> Option<()> {
-    let (frame, rest) = text.split_once(' ')?;
-    let (id, json) = rest.split_once(' ')?;
-    let id: u64 = id.parse().ok()?;
+impl Message {
+    fn parse(text: &str, reply: PendingReply) -> Option<Self> {
+        let (frame, rest) = text.split_once(' ')?;
+        let (request, json) = rest.split_once(' ')?;
+        let request = request.parse().ok()?;
+        let notice =
+            (request == 0 && !json.is_empty()).then(|| serde_json::from_str(json)).transpose().ok()?;
+        let answer = if request == 0 { String::new() } else { json.to_owned() };
+        Some(Self { frame: frame.to_owned(), notice, request, answer, reply })
+    }
+}
+
+pub(super) fn receive(page: &Page, message: Message) -> Option<()> {
+    let Message { frame, notice, request, answer, reply } = message;
     let frames = &page.agents.frames;
-    if id == 0 && !json.is_empty() {
-        let notice: Notice = serde_json::from_str(json).ok()?;
+    if let Some(notice) = notice {
         let is_gone = matches!(notice, Notice::Gone);
-        if matches!(notice, Notice::Started { .. }) {
-            frames.borrow_mut().insert(frame.to_owned(), Channel::default());
+        if let Notice::Started { main } = notice {
+            frames.borrow_mut().insert(frame.clone(), Channel { is_main: main, ..Channel::default() });
         }
-        page.emit(ViewEvent::Agent { frame: frame.to_owned(), notice });
+        page.emit(ViewEvent::Agent { frame: frame.clone(), notice });
         if is_gone {
-            return frames.borrow_mut().remove(frame).map(drop);
+            return frames.borrow_mut().remove(&frame).map(drop);
         }
     }
     let mut frames = frames.borrow_mut();
-    let channel = frames.get_mut(frame)?;
-    if let Some(done) = channel.unanswered.remove(&id) {
-        done.answer(Ok(json.to_owned()));
+    let channel = frames.get_mut(&frame)?;
+    if let Some(done) = channel.unanswered.remove(&request) {
+        done.answer(Ok(answer));
     }
     channel.listening = Some(reply);
     channel.flush();

@@ -1,18 +1,22 @@
 //! Starts loads, and reports the progress of ours and of the page's own.
 
 use std::cell::{Cell, RefCell};
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use gtk::gio::TlsCertificateFlags;
 use gtk::glib;
 use gtk::prelude::*;
 use webkit2gtk::{
-    NavigationPolicyDecision, NavigationPolicyDecisionExt, NavigationType, NetworkError, PolicyDecisionType,
-    PolicyError, URIRequestExt, URIResponseExt, WebResource, WebResourceExt, WebViewExt,
+    BackForwardListExt, NavigationPolicyDecision, NavigationPolicyDecisionExt, NavigationType, NetworkError,
+    PolicyDecisionExt, PolicyDecisionType, PolicyError, ResponsePolicyDecision, ResponsePolicyDecisionExt,
+    URIRequestExt, URIResponseExt, WebResource, WebResourceExt, WebViewExt,
 };
 
 use super::view::{Page, View};
-use crate::engine::{Destination, Done, LoadEvent, ViewEvent};
+use super::{popups, process};
+use crate::engine::{Destination, Done, LoadEvent, Revisit, ViewEvent};
+use crate::{Delivery, Error, ErrorCode, Result, address};
 
 #[derive(Default)]
 pub(super) struct LoadTracker {
@@ -22,6 +26,17 @@ pub(super) struct LoadTracker {
     provisional: Cell<bool>,
     /// Our own request is in the view's address but has not been looked at yet.
     requesting: Cell<bool>,
+    /// A popup has yet to ask for its page. One for a form first says that it is not loading.
+    is_newborn: Cell<bool>,
+    /// Our request is for a page of the history; whether that may post a form again.
+    revisiting: Cell<Option<bool>>,
+    /// The main frame's response is being saved, so the end of its load is no failure.
+    downloading: Cell<bool>,
+    /// How many things keep back the news that a load has finished, and whether it has.
+    postponements: Cell<u32>,
+    has_finished: Cell<bool>,
+    /// The requests in flight.
+    requests: RefCell<HashSet<WebResource>>,
 }
 
 struct Expected {
@@ -34,27 +49,85 @@ impl View {
     pub fn navigate(&self, destination: Destination, done: Done<()>) {
         self.with_page(done, move |page, done| {
             page.loading.requesting.set(true);
-            match destination {
-                Destination::Url(url) => page.webview.load_uri(&url),
-            }
-            done.answer(Ok(()));
+            let started = process::launching(page, || start(page, destination));
+            done.answer(started.inspect_err(|_| page.loading.requesting.set(false)));
         });
     }
 }
 
+fn start(page: &Page, destination: Destination) -> Result<()> {
+    let webview = &page.webview;
+    let (to, resubmit) = match destination {
+        Destination::History { to, resubmit } => (to, resubmit),
+        Destination::Url(url) => {
+            page.loading.revisiting.set(None);
+            webview.load_uri(&url);
+            return Ok(());
+        }
+    };
+    let (offset, missing) = match to {
+        Revisit::Back => (-1, "there is no earlier page in this window's history"),
+        Revisit::Forward => (1, "there is no later page in this window's history"),
+        Revisit::Reload => (0, "this window has not loaded a page"),
+    };
+    let item = webview.back_forward_list().and_then(|list| list.nth_item(offset));
+    let missing = || Error::new(ErrorCode::NavigationFailed, missing).or_delivery(Delivery::NotDelivered);
+    let item = item.ok_or_else(missing)?;
+    page.loading.revisiting.set(Some(resubmit));
+    if offset == 0 {
+        webview.reload()
+    } else {
+        webview.go_to_back_forward_list_item(&item)
+    }
+    Ok(())
+}
+
+/// Other schemes load no resource, so nothing would end a wait for them.
+pub(super) fn is_fetched(url: &str) -> bool {
+    ["http", "file:", "blob:"].iter().any(|scheme| url.starts_with(scheme))
+}
+
 impl Page {
-    fn report(&self, event: LoadEvent) {
+    pub(super) fn report(&self, event: LoadEvent) {
         self.emit(ViewEvent::Load(event));
     }
 
     fn address(&self) -> String {
-        self.webview.uri().unwrap_or_default().into()
+        address::without_credentials(&self.webview.uri().unwrap_or_default())
     }
 
     fn report_move(&self) {
         if !self.loading.provisional.get() && !self.loading.requesting.get() {
             self.report(LoadEvent::Moved(self.address()));
         }
+    }
+
+    /// A popup's load is in hand before the engine says so.
+    pub(super) fn await_first_load(&self) {
+        self.loading.requesting.set(true);
+        self.loading.is_newborn.set(true);
+        self.report(LoadEvent::Busy(true));
+    }
+
+    /// A finished page without an agent counts as unreadable, so one whose agent is being found has to wait.
+    pub(super) fn postpone_finish(&self) {
+        self.loading.postponements.update(|count| count + 1);
+    }
+
+    pub(super) fn resume_finish(&self) {
+        self.loading.postponements.update(|count| count - 1);
+        self.report_finish();
+    }
+
+    fn report_finish(&self) {
+        if self.loading.postponements.get() == 0 && self.loading.has_finished.take() {
+            self.report(LoadEvent::Finished);
+        }
+    }
+
+    fn change_requests(&self, change: impl FnOnce(&mut HashSet<WebResource>)) {
+        change(&mut self.loading.requests.borrow_mut());
+        self.report(LoadEvent::Requests(self.loading.requests.borrow().len() as u32));
     }
 
     /// The expected navigation will not load a document, or has begun to.
@@ -69,7 +142,11 @@ pub(super) fn connect(page: &Rc<Page>) {
     let handle = page.handle();
     webview.connect_is_loading_notify(move |webview| {
         handle.with(|page| {
+            if page.loading.is_newborn.get() {
+                return;
+            }
             if !webview.is_loading() && page.loading.requesting.take() {
+                page.loading.revisiting.set(None);
                 page.report_move();
             }
             page.report(LoadEvent::Busy(webview.is_loading()));
@@ -88,15 +165,22 @@ pub(super) fn connect(page: &Rc<Page>) {
     let handle = page.handle();
     webview.connect_load_failed_with_tls_errors(move |_, url, _, faults| {
         let reason = format!("its TLS certificate {}", certificate_faults(faults));
-        handle.with(|page| page.report(LoadEvent::Failed { url: url.into(), reason }));
+        handle.with(|page| page.report(LoadEvent::Failed { url: address::without_credentials(url), reason }));
         true
     });
     let handle = page.handle();
     webview.connect_decide_policy(move |_, decision, kind| {
-        if let (PolicyDecisionType::NavigationAction, Some(decision)) = (kind, decision.downcast_ref()) {
-            handle.with(|page| on_navigation_requested(page, decision));
-        }
-        false
+        // True where the decision has been made.
+        let decided = handle.with(|page| match kind {
+            PolicyDecisionType::NavigationAction => on_navigation_requested(page, decision.downcast_ref()?),
+            PolicyDecisionType::Response => on_response(page, decision.downcast_ref()?),
+            _ => {
+                // A link or form is about to open a window.
+                page.report(LoadEvent::Expected(true));
+                None
+            }
+        });
+        decided == Some(true)
     });
     let handle = page.handle();
     webview
@@ -109,6 +193,9 @@ fn on_load_changed(page: &Page, event: webkit2gtk::LoadEvent) {
         webkit2gtk::LoadEvent::Started => {
             tracker.provisional.set(true);
             tracker.requesting.set(false);
+            tracker.revisiting.set(None);
+            tracker.downloading.set(false);
+            tracker.has_finished.set(false);
             tracker.expected.take();
             page.report(LoadEvent::Started);
         }
@@ -121,16 +208,22 @@ fn on_load_changed(page: &Page, event: webkit2gtk::LoadEvent) {
                 response.map(|response| response.status_code() as u16).filter(|_| url.starts_with("http"));
             page.report(LoadEvent::Committed { url, status });
             page.agents.forget_all();
+            let main = page.webview.main_resource();
+            page.change_requests(|requests| requests.retain(|request| Some(request) == main.as_ref()));
         }
         webkit2gtk::LoadEvent::Finished => {
             tracker.provisional.set(false);
-            page.report(LoadEvent::Finished);
+            tracker.has_finished.set(true);
+            page.report_finish();
         }
         _ => {}
     }
 }
 
 fn on_load_failed(page: &Page, url: &str, error: &glib::Error) {
+    if page.loading.downloading.get() {
+        return;
+    }
     let reason = if error.matches(NetworkError::Cancelled) {
         // Once committed, a page that stops its own loading or moves on has not failed.
         if !page.loading.provisional.get() {
@@ -142,27 +235,70 @@ fn on_load_failed(page: &Page, url: &str, error: &glib::Error) {
     } else {
         error.message()
     };
-    page.report(LoadEvent::Failed { url: url.into(), reason: reason.into() });
+    page.report(LoadEvent::Failed { url: address::without_credentials(url), reason: reason.into() });
 }
 
-fn on_navigation_requested(page: &Page, decision: &NavigationPolicyDecision) -> Option<()> {
+fn on_navigation_requested(page: &Page, decision: &NavigationPolicyDecision) -> Option<bool> {
+    page.loading.is_newborn.set(false);
     let mut action = decision.navigation_action()?;
-    let url = String::from(action.request()?.uri()?);
+    let request = action.request()?;
+    let url = String::from(request.uri()?);
+    if popups::open_if_asked(page, &action) {
+        decision.ignore();
+        return Some(true);
+    }
+    let revisiting = page.loading.revisiting.get();
+    let is_repeat = revisiting.is_some()
+        || matches!(
+            action.navigation_type(),
+            NavigationType::FormResubmitted | NavigationType::Reload | NavigationType::BackForward
+        );
+    if is_repeat && request.http_method().is_some_and(|method| method == "POST") {
+        if revisiting == Some(false) {
+            page.report(LoadEvent::ResubmissionRefused(url));
+            decision.ignore();
+            return Some(true);
+        }
+        page.report(LoadEvent::Resubmitted(url.clone()));
+    }
     let address = page.address();
     let within_document =
         url.split_once('#').is_some_and(|(base, _)| address.split('#').next() == Some(base));
-    // Other schemes load no resource in a child frame, so nothing would end the wait for them.
-    let is_fetched = ["http", "file:", "blob:"].iter().any(|scheme| url.starts_with(scheme));
-    if is_fetched && !within_document && !action.is_redirect() {
+    let may_be_saved = url.starts_with("data:") && action.navigation_type() == NavigationType::LinkClicked;
+    if (is_fetched(&url) || may_be_saved) && !within_document && !action.is_redirect() {
         let by_input = action.is_user_gesture() || action.navigation_type() != NavigationType::Other;
         page.loading.expected.replace(Some(Expected { url, by_input }));
         page.report(LoadEvent::Expected(true));
     }
-    Some(())
+    Some(false)
+}
+
+/// Saves an attachment, and a file that cannot be shown, which WebKit would drop.
+fn on_response(page: &Page, decision: &ResponsePolicyDecision) -> Option<bool> {
+    let response = decision.response()?;
+    let disposition = response.http_headers().and_then(|headers| headers.one("Content-Disposition"));
+    let is_attachment =
+        disposition.is_some_and(|value| value.trim().to_lowercase().starts_with("attachment"));
+    let has_file = matches!(response.status_code(), 0 | 200..=203 | 206);
+    let is_saved = has_file && (is_attachment || !decision.is_mime_type_supported());
+    if is_saved {
+        if decision.is_main_frame_main_resource() {
+            page.loading.downloading.set(true);
+        }
+        // The engine announces the download only after the load has ended.
+        page.report(LoadEvent::Expected(true));
+        decision.download();
+    }
+    Some(is_saved)
 }
 
 /// An expected document that loads without the main frame having started is a child frame's.
 fn on_resource(page: &Rc<Page>, resource: &WebResource) {
+    page.change_requests(|requests| _ = requests.insert(resource.clone()));
+    let handle = page.handle();
+    resource.connect_finished(move |resource| {
+        handle.with(|page| page.change_requests(|requests| _ = requests.remove(resource)));
+    });
     let is_this =
         |expected: &mut Expected| resource.uri().is_some_and(|url| expected.url.starts_with(url.as_str()));
     let Some(expected) = page.loading.expected.borrow_mut().take_if(is_this) else { return };

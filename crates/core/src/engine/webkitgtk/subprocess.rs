@@ -16,6 +16,7 @@ use once_cell::sync::OnceCell;
 use super::descriptors;
 use super::display::Display;
 use super::environment::engine_settings;
+use super::process;
 
 /// The option of `env` that undoes ignoring or blocking a signal. Bubblewrap hangs without SIGCHLD.
 pub const DEFAULT_SIGNALS: &str = "--default-signal";
@@ -85,7 +86,7 @@ unsafe extern "C" fn set_adjusted_property(
         let mut adjusted = match glib::ParamSpec::from_glib_borrow(spec).name() {
             _ if !gtk::is_initialized_main_thread() => None,
             "flags" => given.get().ok().map(|flags| detached(flags).to_value()),
-            "argv" => Some(extended(&hook.additions, &given)),
+            "argv" => Some(extended(&hook.additions, &given, object)),
             _ => None,
         };
         (hook.set_property)(
@@ -111,13 +112,16 @@ fn detached(mut flags: SubprocessFlags) -> SubprocessFlags {
 }
 
 /// # Safety
-/// `argv` holds a string array. Its strings are file names, so they need not be UTF-8.
-unsafe fn extended(additions: &Additions, argv: &glib::Value) -> glib::Value {
+/// `child` is a subprocess, and `argv` holds a string array. Its strings are file names, so they need not be UTF-8.
+unsafe fn extended(additions: &Additions, argv: &glib::Value, child: *mut GObject) -> glib::Value {
     let mut value = glib::Value::from_type(argv.type_());
     // SAFETY: both values hold null-terminated string arrays, and setting one copies the array.
     unsafe {
         let given = gobject_ffi::g_value_get_boxed(argv.to_glib_none().0).cast::<*mut std::ffi::c_char>();
         let words = additions.apply(&<Vec<OsString> as FromGlibPtrContainer<_, _>>::from_glib_none(given));
+        if words.iter().any(|word| Path::new(word).ends_with(process::PROGRAM)) {
+            process::note_launch(glib::translate::from_glib_none(child.cast::<gio::ffi::GSubprocess>()));
+        }
         let array: glib::translate::Stash<*mut *mut std::ffi::c_char, [OsString]> = words[..].to_glib_none();
         gobject_ffi::g_value_set_boxed(value.to_glib_none_mut().0, array.0.cast());
     }

@@ -29,7 +29,7 @@ type Task = Box<dyn FnOnce() + Send>;
 struct UiThread {
     tasks: EventLoopProxy<Task>,
     process_id: u32,
-    _display: Display,
+    display: Display,
 }
 
 static UI_THREAD: OnceCell<UiThread> = OnceCell::new();
@@ -60,6 +60,15 @@ pub fn check_process() -> Result<()> {
     }
     Err(Error::new(ErrorCode::PlatformNotSupported, "the browser was started before this process forked")
         .suggest("Start it only after the fork, or start workers with spawn or exec."))
+}
+
+/// Fails on a private display, where nobody would see a shown window.
+pub fn check_desktop() -> Result<()> {
+    if UI_THREAD.get().is_some_and(|ui| ui.display.private_authority.is_none()) {
+        return Ok(());
+    }
+    Err(Error::new(ErrorCode::PlatformNotSupported, "there is no desktop to show a window on")
+        .suggest("Set DISPLAY before agent-dock starts, or look at the page with `screenshot`."))
 }
 
 /// Queues work for the UI thread. Without one, the task is dropped, which answers its `Done`.
@@ -147,7 +156,7 @@ fn launch() -> Result<UiThread> {
             deadline.next_sleep("it to start").inspect_err(|error| _ = STOPPED.set(error.message.clone()))?;
         match outcome.recv_timeout(sleep) {
             Ok(tasks) => {
-                return Ok(UiThread { tasks: tasks?, process_id: std::process::id(), _display: display });
+                return Ok(UiThread { tasks: tasks?, process_id: std::process::id(), display });
             }
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => {

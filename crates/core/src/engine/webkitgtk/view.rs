@@ -1,8 +1,9 @@
 //! A web view in an offscreen window, and the handle by which other threads reach it.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::{Rc, Weak};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use gtk::glib;
@@ -11,32 +12,40 @@ use webkit2gtk::{
     CacheModel, HardwareAccelerationPolicy, SettingsExt, WebContextExt, WebProcessTerminationReason, WebView,
     WebViewExt, WebsiteDataManager, WebsiteDataManagerExt,
 };
-use wry::{WebViewBuilder, WebViewBuilderExtUnix, WebViewExtUnix};
 
+use super::process::{self, WebProcess};
+use super::profile::{Profile, ProfileData};
 use super::ui_thread::{self, guarded};
-use super::{agent_channel, dialogs, input, loading, memory};
-use crate::engine::{Done, ViewEvent};
-use crate::{Error, ErrorCode, Result, SessionOptions, Viewport};
+use super::{agent_channel, dialogs, input, loading, memory, popups, presence};
+use crate::engine::{Done, Listener, Presence, ViewEvent};
+use crate::{Error, ErrorCode, Result, Viewport};
 
 thread_local! {
     static PAGES: RefCell<HashMap<u64, Rc<Page>>> = RefCell::default();
 }
 
 /// Names a page on the UI thread.
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct View {
     id: u64,
 }
 
 /// The UI thread's side of a [`View`].
 pub(super) struct Page {
+    pub view: View,
     pub webview: WebView,
+    pub profile: Rc<ProfileData>,
+    pub is_popup: bool,
+    pub process: Cell<Option<WebProcess>>,
     pub agents: agent_channel::Agents,
     pub dialog: dialogs::OpenDialog,
     pub input: input::InputState,
     pub loading: loading::LoadTracker,
-    listener: Box<dyn Fn(ViewEvent)>,
-    _owner: wry::WebView,
-    window: gtk::OffscreenWindow,
+    listener: Listener,
+    _owner: Option<wry::WebView>,
+    pub shown: RefCell<Option<presence::Shown>>,
+    /// Holds the view while it is hidden.
+    pub window: gtk::OffscreenWindow,
 }
 
 impl View {
@@ -45,17 +54,16 @@ impl View {
         Self { id: LAST_ID.fetch_add(1, Ordering::Relaxed) }
     }
 
-    /// Makes the first page of a new, empty browser. `listener` runs on the UI thread and must not block.
-    pub fn open(
-        &self,
-        options: SessionOptions,
-        listener: impl Fn(ViewEvent) + Send + 'static,
-        done: Done<()>,
-    ) {
-        let id = self.id;
+    /// Makes a blank page with a process of its own.
+    pub fn open(&self, profile: Arc<Profile>, listener: Listener, done: Done<()>) {
+        let view = *self;
         ui_thread::post(move || {
-            let page = Page::build(&options, Box::new(listener));
-            done.answer(page.map(|page| drop(PAGES.with_borrow_mut(|pages| pages.insert(id, page)))));
+            // A hidden toplevel gives a dead page: no size, frames or timers. A shown offscreen one does not.
+            let window = gtk::OffscreenWindow::new();
+            let page = profile.add_view(&window).and_then(|(data, webview, owner)| {
+                Page::assemble(view, data, window, webview, owner, listener, None)
+            });
+            done.answer(page.map(drop));
         });
     }
 
@@ -99,17 +107,24 @@ pub(super) fn prepare_engine() {
 }
 
 impl Page {
-    fn build(options: &SessionOptions, listener: Box<dyn Fn(ViewEvent)>) -> Result<Rc<Self>> {
-        // A hidden toplevel gives a dead page: no size, frames or timers. A shown offscreen one does not.
-        let window = gtk::OffscreenWindow::new();
-        let builder = WebViewBuilder::new().with_incognito(true).with_focused(false);
-        let owner = builder
-            .build_gtk(&window)
-            .map_err(|cause| Error::internal(format!("cannot make a view: {cause}")))?;
-        let webview = owner.webview();
+    pub fn assemble(
+        view: View,
+        profile: Rc<ProfileData>,
+        window: gtk::OffscreenWindow,
+        webview: WebView,
+        owner: Option<wry::WebView>,
+        listener: Listener,
+        opener: Option<&Self>,
+    ) -> Result<Rc<Self>> {
+        let options = &profile.options;
         configure(&webview);
         let page = Rc::new(Self {
+            view,
             webview,
+            profile: profile.clone(),
+            is_popup: opener.is_some(),
+            process: Cell::default(),
+            shown: RefCell::default(),
             agents: Default::default(),
             dialog: Default::default(),
             input: Default::default(),
@@ -124,15 +139,30 @@ impl Page {
         agent_channel::connect(&page)?;
         dialogs::connect(&page);
         loading::connect(&page);
+        popups::connect(&page);
+        presence::connect(&page);
+        process::connect(&page);
         input::give_focus(&page.webview);
         ui_thread::stop_at_exit();
+        if opener.map_or(options.starts_shown(), Self::is_shown) {
+            page.present(Presence::Shown)?;
+        }
+        PAGES.with_borrow_mut(|pages| pages.insert(view.id, page.clone()));
         Ok(page)
     }
 
-    fn set_viewport(&self, viewport: Viewport) {
+    pub fn set_viewport(&self, viewport: Viewport) {
         let (width, height) = (viewport.width as i32, viewport.height as i32);
         self.webview.set_size_request(width, height);
         self.window.resize(width, height);
+    }
+
+    pub fn all() -> Vec<Rc<Self>> {
+        PAGES.with_borrow(|pages| pages.values().cloned().collect())
+    }
+
+    pub fn find(test: impl Fn(&Self) -> bool) -> Option<Rc<Self>> {
+        Self::all().into_iter().find(|page| test(page))
     }
 
     pub fn emit(&self, event: ViewEvent) {
@@ -157,10 +187,13 @@ impl Page {
             };
             page.with(|page| {
                 page.emit(ViewEvent::Crashed(reason));
+                page.dialog.close();
                 page.agents.forget_all();
             });
         });
-        // wry destroys the view when the page calls `window.close()`.
+        // When the page calls `window.close()`, wry destroys a view that it made before we hear of it.
+        let page = self.handle();
+        self.webview.connect_close(move |_| page.with(|page| page.emit(ViewEvent::Closed)));
         let page = self.handle();
         self.webview.connect_destroy(move |_| page.with(|page| page.emit(ViewEvent::Closed)));
     }
@@ -168,7 +201,8 @@ impl Page {
 
 impl Drop for Page {
     fn drop(&mut self) {
-        self.dialog.dismiss();
+        self.dialog.close();
+        self.shown.take();
         // SAFETY: the page owned the window, and nothing uses it or its children after this.
         unsafe { self.window.destroy() };
     }
@@ -189,6 +223,8 @@ fn configure(webview: &WebView) {
         settings.set_hardware_acceleration_policy(HardwareAccelerationPolicy::Never);
         // A restored page would come back with an agent that has already said goodbye.
         settings.set_enable_page_cache(false);
+        // WebKit forgets a click sooner than other browsers do, and would block a sign-in popup unseen.
+        settings.set_javascript_can_open_windows_automatically(true);
         settings.set_enable_smooth_scrolling(false);
     }
     if let Some(context) = webview.context() {

@@ -1,0 +1,61 @@
+//! The windows that a page opens.
+
+use std::rc::Rc;
+
+use gtk::gdk::{self, ModifierType};
+use gtk::prelude::*;
+use webkit2gtk::{NavigationAction, NavigationType, URIRequestExt, UserContentManager, WebViewExt};
+
+use super::loading::is_fetched;
+use super::view::{Page, View};
+use super::{process, switchboard};
+use crate::engine::LoadEvent;
+
+pub(super) fn connect(page: &Rc<Page>) {
+    let handle = page.handle();
+    page.webview.connect_create(move |_, action| {
+        handle.with(|opener| {
+            let url = action.request().and_then(|request| request.uri()).unwrap_or_default();
+            // WebKit uses the opener's content manager for this view, whichever it is given.
+            let popup = open(opener, &url, opener.webview.user_content_manager())?;
+            if !is_fetched(&url) {
+                // The opener fills a blank popup's first document, in which WebKit runs no user script.
+                popup.report(LoadEvent::Committed { url: "about:blank".into(), status: None });
+                let handle = popup.handle();
+                popup.webview.connect_ready_to_show(move |_| handle.with(switchboard::inject));
+            }
+            Some(popup.webview.clone().upcast())
+        })
+    });
+}
+
+/// Opens the link of a middle or Control click in a window of its own, which WebKit leaves to the browser.
+pub(super) fn open_if_asked(opener: &Page, action: &NavigationAction) -> bool {
+    let has_control =
+        ModifierType::from_bits_truncate(action.modifiers()).contains(ModifierType::CONTROL_MASK);
+    let is_asked = action.navigation_type() == NavigationType::LinkClicked
+        && action.is_user_gesture()
+        && (has_control || action.mouse_button() == gdk::BUTTON_MIDDLE);
+    let Some(request) = action.request().filter(|_| is_asked) else { return false };
+    let Some(url) = request.uri().filter(|url| is_fetched(url)) else { return false };
+    if let Some(popup) = open(opener, &url, None) {
+        popup.webview.load_request(&request);
+    }
+    true
+}
+
+fn open(opener: &Page, url: &str, manager: Option<UserContentManager>) -> Option<Rc<Page>> {
+    let view = View::unopened();
+    let listener = opener.profile.owner.adopt_popup(opener.view, view, url);
+    opener.stop_expecting();
+    let listener = listener?;
+    let window = gtk::OffscreenWindow::new();
+    let webview = opener.profile.add_view(&window, Some(&opener.webview), manager);
+    let popup =
+        Page::assemble(view, opener.profile.clone(), window, webview, None, listener, Some(opener)).ok()?;
+    process::inherit(&popup, opener);
+    if is_fetched(url) {
+        popup.await_first_load();
+    }
+    Some(popup)
+}

@@ -1,0 +1,80 @@
+//! Which web process serves a page. WebKit does not say, so we note the ones that it starts, and when.
+
+use std::cell::RefCell;
+use std::fs;
+use std::rc::Rc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use gtk::{gio, glib, prelude::*};
+
+use super::view::Page;
+use crate::engine::ViewEvent;
+
+pub(super) const PROGRAM: &str = "WebKitWebProcess";
+
+thread_local! {
+    static LAUNCHED: RefCell<Option<gio::Subprocess>> = RefCell::default();
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct WebProcess {
+    number: u64,
+    /// Our own child: the web process, or the sandbox around it.
+    child: Option<u32>,
+}
+
+impl WebProcess {
+    fn new(child: Option<u32>) -> Self {
+        static LAST_NUMBER: AtomicU64 = AtomicU64::new(0);
+        Self { number: LAST_NUMBER.fetch_add(1, Ordering::Relaxed), child }
+    }
+
+    fn just_launched() -> Option<Self> {
+        LAUNCHED.take().map(|child| Self::new(child.identifier().and_then(|id| id.parse().ok())))
+    }
+
+    /// Reads files, so it is not for the UI thread.
+    pub fn pid(self) -> Option<u32> {
+        let mut pid = self.child?;
+        while !fs::read_link(format!("/proc/{pid}/exe")).is_ok_and(|program| program.ends_with(PROGRAM)) {
+            let children = fs::read_to_string(format!("/proc/{pid}/task/{pid}/children")).ok()?;
+            pid = children.split_whitespace().next()?.parse().ok()?;
+        }
+        Some(pid)
+    }
+}
+
+pub(super) fn note_launch(child: gio::Subprocess) {
+    LAUNCHED.set(Some(child));
+}
+
+pub(super) fn connect(page: &Rc<Page>) {
+    // A page gets another id when a navigation moves it to another process.
+    let handle = page.handle();
+    page.webview.connect_notify_local(Some("page-id"), move |_, _| {
+        handle.with(|page| assign(page, WebProcess::new(None)));
+    });
+}
+
+/// Runs `load`, during which WebKit starts a process for a page that has none.
+pub(super) fn launching<T>(page: &Page, load: impl FnOnce() -> T) -> T {
+    LAUNCHED.take();
+    let outcome = load();
+    WebProcess::just_launched().inspect(|&process| assign(page, process));
+    outcome
+}
+
+/// A popup is in its opener's process, unless WebKit starts one as soon as it has been handed the popup.
+pub(super) fn inherit(popup: &Rc<Page>, opener: &Page) {
+    LAUNCHED.take();
+    let (handle, shared) = (popup.handle(), opener.process.get());
+    glib::idle_add_local_full(glib::Priority::HIGH, move || {
+        handle.with(|popup| WebProcess::just_launched().or(shared).map(|process| assign(popup, process)));
+        glib::ControlFlow::Break
+    });
+}
+
+fn assign(page: &Page, process: WebProcess) {
+    page.process.set(Some(process));
+    page.emit(ViewEvent::Process(process));
+}
