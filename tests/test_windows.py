@@ -27,7 +27,7 @@ def test_every_kind_of_popup_is_reported_and_readable(page, site):
         <button onclick="window.open('/terms', '', 'noopener')">Apart</button>
         <button onclick="window.open().location = '/terms'">Later</button>
         <a href=/terms target=_blank>Blank</a> <a href=/terms>Plain</a>
-        <form action=/terms method=post target=_blank><button>Posted</button></form>""")
+        <form action=/terms method=post target=_blank><button name=sum value=5>Posted</button></form>""")
     [home] = windows(browser).values()
     clicks = [{"target": name} for name in ("Script", "Apart", "Later", "Blank", "Posted")]
     clicks += [{"target": "Plain", "button": "middle"}, {"target": "Plain", "modifiers": ["Control"]}]
@@ -39,6 +39,7 @@ def test_every_kind_of_popup_is_reported_and_readable(page, site):
         assert (listed[home["id"]]["url"], listed[home["id"]]["current"]) == (home["url"], True)
         assert listed[popup["window"]]["opener"] == home["id"]
         browser.call("close_window", window=popup["window"])
+    assert [request.form for request in site.received("/terms") if request.method == "POST"] == [{"sum": "5"}]
 
 
 def test_a_sign_in_popup_talks_to_its_opener_and_closes(page, other_site):

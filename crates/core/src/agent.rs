@@ -102,7 +102,7 @@ impl Agent {
     pub fn main(window: &Arc<Window>, deadline: &Deadline) -> Result<Self> {
         let never_loaded = {
             let state = window.state();
-            state.loads.url.is_empty() && !state.loads.is_under_way() && state.crash.is_none()
+            state.loads.url.is_empty() && !state.loads.busy && state.crash.is_none()
         };
         if never_loaded {
             let blank = Destination::Url("about:blank".into());

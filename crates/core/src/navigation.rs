@@ -70,10 +70,6 @@ impl Loads {
         if self.url.is_empty() { "about:blank".to_owned() } else { self.url.clone() }
     }
 
-    pub fn is_under_way(&self) -> bool {
-        self.busy || self.expected
-    }
-
     pub fn started_since(&self, mark: LoadMark) -> bool {
         self.started > mark.0
     }

@@ -96,6 +96,8 @@ impl WindowList {
         }
         members.ever_opened += 1;
         let window = Window::new(format!("w{}", members.ever_opened), view, opener);
+        // An idle, empty window would be given a blank page in place of the one that the popup is for.
+        window.state().loads.busy = opener.is_some();
         members.open.push(window.clone());
         let (list, listening) = (Arc::downgrade(self), Arc::downgrade(&window));
         let listener = move |event| {

@@ -26,8 +26,6 @@ pub(super) struct LoadTracker {
     provisional: Cell<bool>,
     /// Our own request is in the view's address but has not been looked at yet.
     requesting: Cell<bool>,
-    /// A popup has yet to ask for its page. One for a form first says that it is not loading.
-    is_newborn: Cell<bool>,
     /// Our request is for a page of the history; whether that may post a form again.
     revisiting: Cell<Option<bool>>,
     /// The main frame's response is being saved, so the end of its load is no failure.
@@ -102,11 +100,9 @@ impl Page {
         }
     }
 
-    /// A popup's load is in hand before the engine says so.
+    /// A popup has its address before its load has started.
     pub(super) fn await_first_load(&self) {
         self.loading.requesting.set(true);
-        self.loading.is_newborn.set(true);
-        self.report(LoadEvent::Busy(true));
     }
 
     /// A finished page without an agent counts as unreadable, so one whose agent is being found has to wait.
@@ -142,9 +138,6 @@ pub(super) fn connect(page: &Rc<Page>) {
     let handle = page.handle();
     webview.connect_is_loading_notify(move |webview| {
         handle.with(|page| {
-            if page.loading.is_newborn.get() {
-                return;
-            }
             if !webview.is_loading() && page.loading.requesting.take() {
                 page.loading.revisiting.set(None);
                 page.report_move();
@@ -239,7 +232,6 @@ fn on_load_failed(page: &Page, url: &str, error: &glib::Error) {
 }
 
 fn on_navigation_requested(page: &Page, decision: &NavigationPolicyDecision) -> Option<bool> {
-    page.loading.is_newborn.set(false);
     let mut action = decision.navigation_action()?;
     let request = action.request()?;
     let url = String::from(request.uri()?);

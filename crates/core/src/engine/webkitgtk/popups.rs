@@ -19,8 +19,7 @@ pub(super) fn connect(page: &Rc<Page>) {
             // WebKit uses the opener's content manager for this view, whichever it is given.
             let popup = open(opener, &url, opener.webview.user_content_manager())?;
             if !is_fetched(&url) {
-                // The opener fills a blank popup's first document, in which WebKit runs no user script.
-                popup.report(LoadEvent::Committed { url: "about:blank".into(), status: None });
+                // WebKit runs no user script in a blank popup's first document.
                 let handle = popup.handle();
                 popup.webview.connect_ready_to_show(move |_| handle.with(switchboard::inject));
             }
@@ -56,6 +55,10 @@ fn open(opener: &Page, url: &str, manager: Option<UserContentManager>) -> Option
     process::inherit(&popup, opener);
     if is_fetched(url) {
         popup.await_first_load();
+    } else {
+        // The opener fills a blank popup's first document.
+        popup.report(LoadEvent::Committed { url: "about:blank".into(), status: None });
+        popup.report(LoadEvent::Busy(false));
     }
     Some(popup)
 }

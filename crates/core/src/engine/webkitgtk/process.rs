@@ -1,12 +1,12 @@
 //! Which web process serves a page. WebKit does not say, so we note the ones that it starts, and when.
 
 use std::cell::RefCell;
-use std::fs;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use gtk::{gio, glib, prelude::*};
 
+use super::children;
 use super::view::Page;
 use crate::engine::ViewEvent;
 
@@ -35,12 +35,7 @@ impl WebProcess {
 
     /// Reads files, so it is not for the UI thread.
     pub fn pid(self) -> Option<u32> {
-        let mut pid = self.child?;
-        while !fs::read_link(format!("/proc/{pid}/exe")).is_ok_and(|program| program.ends_with(PROGRAM)) {
-            let children = fs::read_to_string(format!("/proc/{pid}/task/{pid}/children")).ok()?;
-            pid = children.split_whitespace().next()?.parse().ok()?;
-        }
-        Some(pid)
+        children::program_of(self.child?)
     }
 }
 
