@@ -61,7 +61,7 @@ impl SessionOptions {
         arguments::parse(members)
     }
 
-    pub(crate) fn id(&self) -> Option<&str> {
+    pub fn id(&self) -> Option<&str> {
         self.session.as_deref().filter(|id| !id.is_empty())
     }
 
@@ -79,11 +79,15 @@ impl SessionOptions {
     }
 
     pub(crate) fn check(&self) -> Result<()> {
-        let is_valid =
-            |id: &str| id.len() <= 64 && id.bytes().all(|b| b.is_ascii_alphanumeric() || b"_-".contains(&b));
-        if !self.id().is_none_or(is_valid) {
-            return Err(Error::invalid("a session id is 1 to 64 letters, digits, `_` or `-`"));
-        }
+        self.id().map_or(Ok(()), check_id)?;
         self.viewport.check()
     }
+}
+
+/// An id also names a folder.
+pub(crate) fn check_id(id: &str) -> Result<()> {
+    if (1..=64).contains(&id.len()) && id.bytes().all(|b| b.is_ascii_alphanumeric() || b"_-".contains(&b)) {
+        return Ok(());
+    }
+    Err(Error::invalid("a session id is 1 to 64 letters, digits, `_` or `-`"))
 }

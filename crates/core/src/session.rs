@@ -11,6 +11,7 @@ use crate::deadline::{Cancel, Deadline};
 use crate::downloads::Downloads;
 use crate::holders::Holders;
 use crate::refs::RefStore;
+use crate::trace::Recorder;
 use crate::window::Window;
 use crate::window_list::WindowList;
 use crate::{Call, Caller, Error, Reply, Result, SessionOptions, arguments, commands, engine, snapshot};
@@ -24,6 +25,7 @@ pub struct Session {
     pub(crate) refs: Mutex<RefStore>,
     pub(crate) seen: Mutex<snapshot::Memory>,
     pub(crate) holders: Holders,
+    recorder: Option<Recorder>,
     turn: ReentrantMutex<()>,
 }
 
@@ -44,6 +46,7 @@ impl Session {
         let new = |options: SessionOptions| {
             let windows = WindowList::new(Downloads::new(options.download_folder()));
             Arc::new(Self {
+                recorder: options.id().and_then(Recorder::new),
                 options,
                 windows,
                 refs: Mutex::default(),
@@ -76,28 +79,42 @@ impl Session {
 
     /// Runs any command of the table.
     pub fn call(&self, command: &str, args: Value, caller: &Caller) -> Reply {
-        self.reply(command, || Call::dispatch(self, caller, command, args))
+        self.reply(command, Ok(args), |args| Call::dispatch(self, caller, command, args))
     }
 
     /// [`Self::call`] with the arguments as JSON text.
     pub fn call_json(&self, command: &str, args: &str, caller: &Caller) -> Reply {
-        self.reply(command, || Call::dispatch(self, caller, command, arguments::from_text(args)?))
+        self.reply(command, arguments::from_text(args), |args| Call::dispatch(self, caller, command, args))
     }
 
     /// Runs a command as a step of `whole`: within its deadline and, unless the step says otherwise, on its window.
     pub(crate) fn step(&self, whole: &Call, command: &str, args: Value) -> Reply {
-        self.reply(command, || whole.run_named(command, args))
+        self.reply(command, Ok(args), |args| whole.run_named(command, args))
     }
 
-    fn reply(&self, command: &str, run: impl FnOnce() -> Result<Box<serde_json::value::RawValue>>) -> Reply {
+    fn reply(
+        &self,
+        command: &str,
+        args: Result<Value>,
+        run: impl FnOnce(Value) -> Result<Box<serde_json::value::RawValue>>,
+    ) -> Reply {
+        if let Err(forked) = engine::check_process() {
+            return Reply { command: command.to_owned(), result: Err(forked) };
+        }
+        let spec = commands::find(command).ok();
+        let given = args.as_ref().unwrap_or(&Value::Null);
+        let traced = self.recorder.as_ref().and_then(|recorder| recorder.start(spec, given));
         let start = std::time::Instant::now();
-        let result = engine::check_process().and_then(|()| run());
+        let result = args.and_then(run);
         // Only a name from the table is logged: any other text came from the caller.
-        let name = commands::find(command).map_or("unknown", |spec| spec.name);
+        let name = spec.map_or("unknown", |spec| spec.name);
         let elapsed_ms = start.elapsed().as_secs_f64() * 1000.0;
         match &result {
             Ok(_) => tracing::debug!(command = name, elapsed_ms, "command succeeded"),
             Err(error) => tracing::info!(command = name, elapsed_ms, code = ?error.code, "command failed"),
+        }
+        if let Some(traced) = traced {
+            traced.finish(&result, elapsed_ms);
         }
         Reply { command: command.to_owned(), result }
     }

@@ -37,6 +37,8 @@ pub mod error;
 
 pub mod log;
 
+pub mod trace;
+
 mod boundary;
 mod convert;
 mod owned;

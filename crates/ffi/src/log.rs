@@ -7,7 +7,7 @@ use std::fmt::Debug;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use agent_dock_core::Error;
+use agent_dock_core::{Error, redact};
 use once_cell::sync::Lazy;
 use parking_lot::RwLock;
 use serde_json::{Map, Value, json};
@@ -19,9 +19,6 @@ use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
 use crate::boundary;
 use crate::convert::c_string;
 use crate::error::AdResult;
-
-/// Fields that never hold a page's or a user's text. Any other is redacted.
-const LOGGABLE: &[&str] = &["message", "command", "code", "elapsed_ms", "window", "status", "count"];
 
 /// Gets a level, from 1 (error) to 5 (trace), and a JSON object that lasts until it returns.
 pub type AdLogCallback = Option<extern "C" fn(level: i32, json: *const c_char)>;
@@ -91,8 +88,7 @@ struct Fields(Map<String, Value>);
 
 impl Fields {
     fn add(&mut self, field: &Field, value: impl Into<Value>) {
-        let value = if LOGGABLE.contains(&field.name()) { value.into() } else { json!({ "redacted": true }) };
-        self.0.insert(field.name().into(), value);
+        self.0.insert(field.name().into(), redact::field(field.name(), &value.into()));
     }
 }
 
