@@ -12,7 +12,7 @@
 #ifndef AGENT_DOCK_H
 #define AGENT_DOCK_H
 
-// Generated from crates/ffi. To update it, build and copy target/<profile>/agent_dock.h here.
+// Generated from crates/ffi. To update it, build and run scripts/generate.
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -439,6 +439,11 @@ AdResult ad_open(const AdAdapter *adapter, const char *url, char **out);
 // Makes a token for AdCaller. Free it with ad_cancel_token_free.
 AdCancelToken *ad_cancel_token_create(void);
 
+// Makes a token that Ctrl-C cancels, for a host whose SIGINT handler cannot end a call by itself. During a
+// call that has this token, SIGINT runs the host's handler and then cancels the call. Later calls start
+// afresh. Where SIGINT has no handler, nothing changes. Free it with ad_cancel_token_free.
+AdCancelToken *ad_cancel_token_create_for_sigint(void);
+
 // Makes the calls that were given this token, now or later, stop waiting and fail with
 // AD_RESULT_ERR_CANCELLED. It takes a lock, so it is not for signal handlers.
 AdResult ad_cancel_token_cancel(const AdCancelToken *token);
@@ -655,6 +660,34 @@ AdResult ad_last_error_delivery_semantics(AdDeliverySemantics *out);
 // not running and will not run again. A callback may call any function but this one; those calls are not
 // logged. Values that could hold page or user text arrive as {"redacted": true}.
 AdResult ad_set_log_callback(AdLogCallback callback);
+
+// Keeps events above `max_level` from the log callback: 0 lets none through, and 5, the default, all.
+AdResult ad_set_log_level(int32_t max_level);
+
+// Writes a session's manifest, and an envelope whose data is {version, id, trace, started_ms}. With `trace`,
+// every process records that session's commands from now on. Null or "" makes up an id.
+AdResult ad_session_start(const char *session_id, bool trace, char **out);
+
+// Adds `ended_ms` to a session's manifest, which stops its tracing, and writes an envelope with the manifest.
+// The trace and the session's adapters stay. Without a manifest it is AD_RESULT_ERR_APP_NOT_FOUND.
+AdResult ad_session_end(const char *session_id, char **out);
+
+// Writes an envelope whose data is {folder, sessions, unreadable?}: every manifest, oldest first.
+AdResult ad_session_list(char **out);
+
+// Writes an envelope whose data is {session, events, total, skipped_lines, warnings?}: the latest `limit`
+// events (-1: 500; 0: all) of every process whose name starts with `event_prefix` (null: any), oldest first.
+AdResult ad_trace_show(const AdAdapter *adapter, int32_t limit, const char *event_prefix, char **out);
+
+// Saves the trace as one standalone HTML file at `path` (null: trace.html beside the manifest), and writes
+// an envelope whose data is {path, commands, skipped_lines}.
+AdResult ad_trace_export(const AdAdapter *adapter, const char *path, char **out);
+
+// ad_trace_show by session id, with no adapter and so no browser.
+AdResult ad_session_trace_show(const char *session_id, int32_t limit, const char *event_prefix, char **out);
+
+// ad_trace_export by session id, with no adapter and so no browser.
+AdResult ad_session_trace_export(const char *session_id, const char *path, char **out);
 
 #ifdef __cplusplus
 }  // extern "C"

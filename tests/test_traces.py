@@ -2,13 +2,13 @@ import contextlib
 import json
 import os
 import stat
-import subprocess
-import sys
+from pathlib import Path
 
 import pytest
 
 from agent_dock import AgentDockError, Browser, trace
 from support.calls import failure, js
+from support.programs import python
 
 SECRET = "hunter2marker"
 REDACTED = {"redacted": True}
@@ -38,14 +38,6 @@ def write_trace(home, name, *lines):
 
 def line(ts_ms, seq, **fields):
     return json.dumps({"version": 1, "event": "command.end", "ts_ms": ts_ms, "seq": seq, **fields}) + "\n"
-
-
-def python(code, *args, **environment):
-    done = subprocess.run(
-        [sys.executable, "-c", code, *args], env=os.environ | environment, capture_output=True, text=True
-    )
-    assert done.returncode == 0, done.stderr
-    return done.stdout
 
 
 def test_only_a_started_session_is_traced_and_only_until_it_ends(home):
@@ -170,7 +162,9 @@ def test_a_broken_manifest_is_named_and_fails_no_command(traced, home):
 
 
 def test_files_saved_on_windows_read_the_same(home):
-    write_trace(home, "1-1.jsonl", "\ufeff", line(1, 1, command="a").replace("\n", "\r\n\r\n"), line(2, 2)[:-1])
+    write_trace(
+        home, "1-1.jsonl", "\ufeff", line(1, 1, command="a").replace("\n", "\r\n\r\n"), line(2, 2)[:-1]
+    )
     (home / "sessions/run/session.json").write_text('\ufeff{\r\n"version": 1,\r\n"trace": "on"\r\n}\r\n')
     assert (trace.show("run")["total"], trace.show("run")["skipped_lines"]) == (2, 0)
     assert trace.sessions()["sessions"] == [{"version": 1, "id": "run", "trace": "on"}]
@@ -198,10 +192,10 @@ def test_traces_need_no_browser_and_default_to_the_data_folder(tmp_path):
     code = """
 import os
 from agent_dock import trace
-print(trace.export(trace.start("run")), len(os.listdir("/proc/self/task")))
+print(trace.export(trace.start("run")), repr(open(f"/proc/self/task/{os.getpid()}/children").read()))
 """
     output = python(code, HOME=str(tmp_path), AGENT_DOCK_HOME="", XDG_DATA_HOME="")
-    assert output.split() == [str(tmp_path / ".local/share/agent-dock/sessions/run/trace.html"), "1"]
+    assert output.split() == [str(tmp_path / ".local/share/agent-dock/sessions/run/trace.html"), "''"]
 
 
 def test_the_timeline_shows_each_command_and_keeps_text_as_text(home, tmp_path, site, visit):
@@ -214,7 +208,7 @@ def test_the_timeline_shows_each_command_and_keeps_text_as_text(home, tmp_path, 
         line(61000, 3, event="command.start", command="wait", args={"ms": 5}),
     )
     write_trace(home, "2-2.jsonl", line(2500, 1, command=markup, ok=False, error={"code": "TIMEOUT"}))
-    browser = visit(site.page(trace.export("run", tmp_path / "new/timeline.html").read_text()))
+    browser = visit(site.page(Path(trace.export("run", tmp_path / "new/timeline.html")).read_text()))
     rows = "[...document.querySelectorAll('summary')].filter(row => row.checkVisibility()).map(row => row.innerText)"  # noqa: E501
     assert [" ".join(row.split()) for row in js(browser, rows)] == [
         f"0:00.000 open {markup} 20 ms",

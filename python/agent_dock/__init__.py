@@ -1,6 +1,22 @@
 """A real browser for AI agents, as a library."""
 
-from agent_dock._browser import Browser
-from agent_dock._errors import AgentDockError
+from typing import TYPE_CHECKING
 
-__all__ = ["AgentDockError", "Browser"]
+from agent_dock import errors, results, trace
+from agent_dock._browser import Browser
+from agent_dock._tools import ToolResult, tools
+from agent_dock.errors import AgentDockError
+
+__all__ = ["AgentDockError", "AsyncBrowser", "Browser", "ToolResult", "errors", "results", "tools", "trace"]
+
+if TYPE_CHECKING:
+    from agent_dock._async_browser import AsyncBrowser
+else:
+
+    def __getattr__(name: str) -> object:
+        # Importing asyncio would slow the start of every program that does not use it.
+        if name == "AsyncBrowser":
+            from agent_dock._async_browser import AsyncBrowser
+
+            return AsyncBrowser
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

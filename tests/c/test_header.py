@@ -7,11 +7,6 @@ from support import ROOT
 HEADER = ROOT / "include/agent_dock.h"
 
 
-def test_the_committed_header_is_the_generated_one(library):
-    generated = library.with_name("agent_dock.h")
-    assert HEADER.read_text() == generated.read_text(), f"run: cp {generated} {HEADER}"
-
-
 @pytest.mark.parametrize(("language", "standard"), [("c", "c99"), ("c++", "c++17")])
 def test_the_header_compiles_cleanly(run, language, standard):
     run("cc", "-x", language, f"-std={standard}", "-Wall", "-Wextra", "-Wpedantic", "-fsyntax-only", HEADER)

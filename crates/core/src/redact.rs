@@ -33,6 +33,7 @@ const LOGGABLE: &[(&str, Keep)] = &[
     ("args.to", Keep::Ref),
     ("data.action", Keep::Value),
     ("data.complete", Keep::Value),
+    ("data.count", Keep::Value),
     ("data.disposition", Keep::Value),
     ("data.effects.kind", Keep::Value),
     ("data.effects.status", Keep::Value),

@@ -2,10 +2,11 @@
 
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
+use std::ops::Deref;
 use std::ptr::NonNull;
 use std::slice;
 
-use agent_dock_core::{Caller, Cancel, Result};
+use agent_dock_core::{Caller, Cancel, Error, Result};
 use serde_json::json;
 
 use crate::adapter::{ADAPTERS, AdAdapter};
@@ -13,11 +14,15 @@ use crate::boundary;
 use crate::convert::{self, Text};
 use crate::error::AdResult;
 use crate::registry::Registry;
+use crate::sigint;
 
 static TOKENS: Registry<AdCancelToken> = Registry::new("token");
 
 /// Ends calls early from another thread.
-pub struct AdCancelToken(Cancel);
+pub struct AdCancelToken {
+    /// None for the token that SIGINT cancels.
+    cancel: Option<Cancel>,
+}
 
 /// What the host knows about whoever makes a call. A command's arguments cannot change it.
 #[repr(C)]
@@ -32,10 +37,12 @@ pub struct AdCaller {
 }
 
 impl AdCaller {
-    pub(crate) fn read(&self) -> Result<Caller> {
+    pub(crate) fn read(&self) -> Result<Calling> {
         let mut caller = Caller { directory: self.directory.path(), ..Caller::default() };
+        let mut _sigint = None;
         if !self.cancel.is_null() {
-            caller.cancel = TOKENS.get(self.cancel)?.0.clone();
+            let own = TOKENS.get(self.cancel)?.cancel.clone();
+            caller.cancel = own.unwrap_or_else(|| _sigint.insert(sigint::Listener::start()).cancel.clone());
         }
         if !self.allowed_folders.is_null() || self.allowed_folder_count > 0 {
             let first = convert::required(NonNull::new(self.allowed_folders.cast_mut()), "allowed_folders")?;
@@ -45,7 +52,22 @@ impl AdCaller {
             let paths = folders.iter().map(|folder| convert::required(folder.path(), "allowed_folders[]"));
             caller.allowed_folders = Some(paths.collect::<Result<_>>()?);
         }
-        Ok(caller)
+        Ok(Calling { caller, _sigint })
+    }
+}
+
+/// A caller, for the length of one call.
+#[derive(Default)]
+pub(crate) struct Calling {
+    caller: Caller,
+    _sigint: Option<sigint::Listener>,
+}
+
+impl Deref for Calling {
+    type Target = Caller;
+
+    fn deref(&self) -> &Caller {
+        &self.caller
     }
 }
 
@@ -100,14 +122,25 @@ pub extern "C" fn ad_open(
 /// Makes a token for AdCaller. Free it with ad_cancel_token_free.
 #[unsafe(no_mangle)]
 pub extern "C" fn ad_cancel_token_create() -> *mut AdCancelToken {
-    boundary::value(|| Ok(TOKENS.insert(AdCancelToken(Cancel::default()))))
+    boundary::value(|| Ok(TOKENS.insert(AdCancelToken { cancel: Some(Cancel::default()) })))
+}
+
+/// Makes a token that Ctrl-C cancels, for a host whose SIGINT handler cannot end a call by itself. During a
+/// call that has this token, SIGINT runs the host's handler and then cancels the call. Later calls start
+/// afresh. Where SIGINT has no handler, nothing changes. Free it with ad_cancel_token_free.
+#[unsafe(no_mangle)]
+pub extern "C" fn ad_cancel_token_create_for_sigint() -> *mut AdCancelToken {
+    boundary::value(|| Ok(TOKENS.insert(AdCancelToken { cancel: None })))
 }
 
 /// Makes the calls that were given this token, now or later, stop waiting and fail with
 /// AD_RESULT_ERR_CANCELLED. It takes a lock, so it is not for signal handlers.
 #[unsafe(no_mangle)]
 pub extern "C" fn ad_cancel_token_cancel(token: *const AdCancelToken) -> AdResult {
-    boundary::status(|| TOKENS.get(token).map(|token| token.0.cancel()))
+    boundary::status(|| {
+        let cancelled = TOKENS.get(token)?.cancel.as_ref().map(Cancel::cancel);
+        cancelled.ok_or_else(|| Error::invalid("only SIGINT cancels this token"))
+    })
 }
 
 /// Frees a token. A call that is using it goes on.

@@ -43,3 +43,4 @@ mod boundary;
 mod convert;
 mod owned;
 mod registry;
+mod sigint;

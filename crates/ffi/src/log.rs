@@ -4,7 +4,7 @@
 use std::cell::{Cell, RefCell};
 use std::ffi::c_char;
 use std::fmt::Debug;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicI32, Ordering};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use agent_dock_core::{Error, redact};
@@ -25,6 +25,7 @@ pub type AdLogCallback = Option<extern "C" fn(level: i32, json: *const c_char)>;
 
 static CALLBACK: RwLock<AdLogCallback> = RwLock::new(None);
 static HAS_CALLBACK: AtomicBool = AtomicBool::new(false);
+static MAX_LEVEL: AtomicI32 = AtomicI32::new(5);
 
 /// While only one dispatcher exists, tracing lets whichever thread first reaches an event decide for all
 /// threads whether it is wanted. The idle second one prevents that.
@@ -75,6 +76,9 @@ impl<S: Subscriber> Layer<S> for Collector {
     }
 
     fn on_event(&self, event: &Event, _: Context<S>) {
+        if level_number(*event.metadata().level()) > MAX_LEVEL.load(Ordering::Relaxed) {
+            return;
+        }
         let mut fields = Fields::default();
         event.record(&mut fields);
         let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
@@ -127,6 +131,18 @@ pub extern "C" fn ad_set_log_callback(callback: AdLogCallback) -> AdResult {
         let mut current = CALLBACK.write();
         *current = callback;
         HAS_CALLBACK.store(callback.is_some(), Ordering::Relaxed);
+        Ok(())
+    })
+}
+
+/// Keeps events above `max_level` from the log callback: 0 lets none through, and 5, the default, all.
+#[unsafe(no_mangle)]
+pub extern "C" fn ad_set_log_level(max_level: i32) -> AdResult {
+    boundary::status(|| {
+        if !(0..=5).contains(&max_level) {
+            return Err(Error::invalid(format!("`max_level` is {max_level}; use 0 to 5")));
+        }
+        MAX_LEVEL.store(max_level, Ordering::Relaxed);
         Ok(())
     })
 }

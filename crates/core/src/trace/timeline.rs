@@ -171,7 +171,7 @@ impl Row<'_> {
         let delivery = |outcome: &Value| prose(&outcome["disposition"]["delivery"]);
         let effects = items(&data["effects"]).map(|effect| {
             let parts = [prose(&effect["kind"]), word(&effect["type"]), place(effect)];
-            Some(format!("→ {}", parts.into_iter().flatten().collect::<Vec<_>>().join(" ")))
+            Some(format!("caused {}", parts.into_iter().flatten().collect::<Vec<_>>().join(" ")))
         });
         [word(&error["code"])]
             .into_iter()
@@ -179,7 +179,8 @@ impl Row<'_> {
             .chain([
                 delivery(error),
                 place(data),
-                word(&data["ref_count"]).map(|count| format!("{count} refs")),
+                word(&data["ref_count"]).map(|count| format!("refs: {count}")),
+                word(&data["count"]).map(|count| format!("count: {count}")),
                 (data["complete"] == false).then(|| "cut short".into()),
                 size.map(|(width, height)| format!("{width}×{height}")),
                 word(&data["post_state"]["role"]),

@@ -1,0 +1,1 @@
+"""Writes what derives from the command table. Run it with scripts/generate."""

@@ -1,0 +1,503 @@
+# Generated from the command table by scripts/generate.
+"""A method for each command. An argument that is None takes its default."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from os import PathLike
+from typing import Any, Literal, TypedDict
+
+from agent_dock import results
+from agent_dock._awaitable import awaitable
+
+
+class SessionOptions(TypedDict, total=False):
+    session: str | None
+    """1 to 64 of `A-Za-z0-9_-`. Within a process, one id gives one session. Default: a fresh anonymous one."""
+    viewport: dict[str, Any]
+    """In CSS pixels."""
+    visible: bool
+    """Show windows on the desktop from the start."""
+    parent_window: int | None
+    """The id of an X11 window, which the session's windows fill as panels. Implies `visible`."""
+    download_dir: str | PathLike[str] | None
+    """Where downloads are saved. Default: the session's own folder under `downloads` in agent-dock's home."""
+
+
+class Commands:
+    def call(self, command: str, /, **args: Any) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def open(
+        self,
+        url: str | PathLike[str],
+        *,
+        wait: Literal["commit", "domcontentloaded", "load"] | None = None,
+        new_window: bool | None = None,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.Opened:
+        """Load a page. An HTTP error status is reported, and is not a failure.
+
+        url: A URL, a host such as `localhost:3000`, or the path of a file.
+        wait: What to wait for. Default: `load`, but at most 2 s past `domcontentloaded`.
+        new_window: In another window, which becomes the current one.
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.Opened(self.call("open", url=url, wait=wait, new_window=new_window, timeout_ms=timeout_ms, window=window))
+
+    def back(
+        self,
+        *,
+        resubmit: bool | None = None,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.Opened:
+        """Go to the previous page.
+
+        resubmit: Allow a form to be posted again.
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.Opened(self.call("back", resubmit=resubmit, timeout_ms=timeout_ms, window=window))
+
+    def forward(
+        self,
+        *,
+        resubmit: bool | None = None,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.Opened:
+        """Go to the next page, after `back`.
+
+        resubmit: Allow a form to be posted again.
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.Opened(self.call("forward", resubmit=resubmit, timeout_ms=timeout_ms, window=window))
+
+    def reload(
+        self,
+        *,
+        resubmit: bool | None = None,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.Opened:
+        """Load the page again.
+
+        resubmit: Allow a form to be posted again.
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.Opened(self.call("reload", resubmit=resubmit, timeout_ms=timeout_ms, window=window))
+
+    def close(
+        self,
+        *,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.Closed:
+        """Close the session's windows and discard its cookies and storage. `open` starts afresh.
+
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.Closed(self.call("close", timeout_ms=timeout_ms, window=window))
+
+    def snapshot(
+        self,
+        *,
+        format: Literal["text", "tree"] | None = None,
+        interactive_only: bool | None = None,
+        compact: bool | None = None,
+        max_depth: int | None = None,
+        root: str | dict[str, Any] | None = None,
+        surface: Literal["window", "focused", "menu", "menubar", "sheet", "popover", "alert"] | None = None,
+        max_chars: int | None = None,
+        cursor: str | None = None,
+        diff: bool | None = None,
+        bounds: bool | None = None,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.Observation:
+        """See the page: its text and controls, each control with a ref such as `e5` to act on.
+
+        format: Default: text.
+        interactive_only: Only controls, errors and alerts.
+        compact: Without descriptions and unnamed containers.
+        max_depth: Levels of nodes to show. 0: all.
+        root: Only this element. A heading stands for its section.
+        surface: Only what is open over the page, or holds the focus.
+        max_chars: Default: 20,000 for text, starting with what is in view. 0: no limit.
+        cursor: Goes on where a cut-off snapshot ended.
+        diff: Only what changed since the last snapshot.
+        bounds: With each node's box in the viewport.
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.Observation(self.call("snapshot", format=format, interactive_only=interactive_only, compact=compact, max_depth=max_depth, root=root, surface=surface, max_chars=max_chars, cursor=cursor, diff=diff, bounds=bounds, timeout_ms=timeout_ms, window=window))
+
+    def find(
+        self,
+        text: str | None = None,
+        *,
+        role: str | None = None,
+        name: str | None = None,
+        css: str | None = None,
+        limit: int | None = None,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.Matches:
+        """List the elements that pass every filter given, in all frames, with refs.
+
+        text: Part of the visible text, in any case.
+        role: An ARIA role, such as `button`.
+        name: Part of the accessible name, in any case.
+        limit: Default: 50. 0: all.
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.Matches(self.call("find", text=text, role=role, name=name, css=css, limit=limit, timeout_ms=timeout_ms, window=window))
+
+    def get(
+        self,
+        target: str | dict[str, Any],
+        *,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.Element:
+        """Everything about one element, even a hidden one.
+
+        target: A ref (`e5`), `css=…`, `text=…`, `{role, name}`, or a selector, text or label.
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.Element(self.call("get", target=target, timeout_ms=timeout_ms, window=window))
+
+    def read(
+        self,
+        root: str | dict[str, Any] | None = None,
+        *,
+        max_chars: int | None = None,
+        cursor: str | None = None,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.Reading:
+        """Read the page's content as Markdown.
+
+        root: Only this element. A heading stands for its section.
+        max_chars: Default: 20,000. 0: no limit.
+        cursor: Goes on where a cut-off reply ended.
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.Reading(self.call("read", root=root, max_chars=max_chars, cursor=cursor, timeout_ms=timeout_ms, window=window))
+
+    def click(
+        self,
+        target: str | dict[str, Any],
+        *,
+        button: Literal["left", "middle", "right"] | None = None,
+        count: int | None = None,
+        modifiers: Sequence[Literal["Control", "Alt", "Shift", "Meta"]] | None = None,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.ActionResult:
+        """Click an element, once it is visible, still, enabled and uncovered.
+
+        target: A ref (`e5`), `css=…`, `text=…`, `{role, name}`, or a selector, text or label.
+        count: 2 for a double click, 3 for a triple one.
+        modifiers: Keys to hold.
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.ActionResult(self.call("click", target=target, button=button, count=count, modifiers=modifiers, timeout_ms=timeout_ms, window=window))
+
+    def fill(
+        self,
+        target: str | dict[str, Any],
+        text: str,
+        *,
+        submit: bool | None = None,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.ActionResult:
+        """Replace the text of a field or editor in one edit, and read it back.
+
+        target: A ref (`e5`), `css=…`, `text=…`, `{role, name}`, or a selector, text or label.
+        submit: Press Enter afterwards.
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.ActionResult(self.call("fill", target=target, text=text, submit=submit, timeout_ms=timeout_ms, window=window))
+
+    def press(
+        self,
+        key: str,
+        *,
+        target: str | dict[str, Any] | None = None,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.ActionResult:
+        """Press a key or chord.
+
+        key: A key or chord: `Enter`, `a`, `Control+Shift+K`.
+        target: An element to focus first. Default: the one that has focus.
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.ActionResult(self.call("press", key=key, target=target, timeout_ms=timeout_ms, window=window))
+
+    def eval(
+        self,
+        expression: str,
+        *,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> Any:
+        """Run JavaScript in the page and return its value. A promise is awaited.
+
+        expression: An expression, or statements with a `return`.
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return self.call("eval", expression=expression, timeout_ms=timeout_ms, window=window)["value"]
+
+    def screenshot(
+        self,
+        path: str | PathLike[str] | None = None,
+        *,
+        target: str | dict[str, Any] | None = None,
+        full_page: bool | None = None,
+        annotate: bool | None = None,
+        format: Literal["png", "jpeg"] | None = None,
+        quality: int | None = None,
+        max_width: int | None = None,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.Picture:
+        """Take a picture of the viewport, an element or the full page, at most 8,000 pixels a side.
+
+        path: Where to save it. Without one, the reply holds it.
+        target: Only this element, scrolled into view.
+        annotate: Draw each control's ref on the picture.
+        format: Default: by the path's ending, else png.
+        quality: For jpeg, 1 to 100. Default: 80.
+        max_width: Scale it down to this many pixels.
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.Picture(self.call("screenshot", path=path, target=target, full_page=full_page, annotate=annotate, format=format, quality=quality, max_width=max_width, timeout_ms=timeout_ms, window=window))
+
+    def pdf(
+        self,
+        path: str | PathLike[str] | None = None,
+        *,
+        paper: Literal["a4", "letter"] | None = None,
+        landscape: bool | None = None,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.Delivered:
+        """Print the page to a PDF, with its print styles and backgrounds.
+
+        path: Where to save it. Without one, the reply holds it.
+        paper: Default: a4.
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.Delivered(self.call("pdf", path=path, paper=paper, landscape=landscape, timeout_ms=timeout_ms, window=window))
+
+    def resize(
+        self,
+        width: int,
+        height: int,
+        *,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.Viewport:
+        """Change the window's viewport, in CSS pixels.
+
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.Viewport(self.call("resize", width=width, height=height, timeout_ms=timeout_ms, window=window))
+
+    def wait(
+        self,
+        target: str | dict[str, Any] | None = None,
+        *,
+        ms: int | None = None,
+        predicate: Literal["exists", "visible", "hidden", "gone", "enabled", "actionable", "value"] | None = None,
+        value: str | None = None,
+        text: str | None = None,
+        count: int | None = None,
+        url: str | None = None,
+        title: str | None = None,
+        idle: bool | None = None,
+        expression: str | None = None,
+        menu: bool | None = None,
+        menu_closed: bool | None = None,
+        notification: bool | None = None,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.Waited:
+        """Wait for one condition, in any frame and across navigations.
+
+        target: A ref (`e5`), `css=…`, `text=…`, `{role, name}`, or a selector, text or label.
+        ms: A fixed pause.
+        predicate: For `target`. Default: visible.
+        value: The value that `target` has to hold.
+        text: Visible text, in any case.
+        count: Exactly how many elements show `text`. 0: it has gone.
+        url: Part of the URL, or all of it with `*` for any text.
+        title: Part of the title of `window`, or else of any window.
+        idle: Loaded, and no request for 500 ms.
+        expression: JavaScript that has to become truthy.
+        menu: A menu is open.
+        notification: A new alert, status message or web notification.
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.Waited(self.call("wait", target=target, ms=ms, predicate=predicate, value=value, text=text, count=count, url=url, title=title, idle=idle, expression=expression, menu=menu, menu_closed=menu_closed, notification=notification, timeout_ms=timeout_ms, window=window))
+
+    def dialog(
+        self,
+        *,
+        accept: bool | None = None,
+        text: str | None = None,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.Answered:
+        """Answer the open alert, confirm or prompt.
+
+        accept: False cancels. Default: true.
+        text: A prompt's answer. Default: the text that it suggests.
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.Answered(self.call("dialog", accept=accept, text=text, timeout_ms=timeout_ms, window=window))
+
+    def downloads(
+        self,
+        *,
+        wait: bool | None = None,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.DownloadList:
+        """List the session's downloads.
+
+        wait: First wait until there is one and none is in progress.
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.DownloadList(self.call("downloads", wait=wait, timeout_ms=timeout_ms, window=window))
+
+    def windows(
+        self,
+        *,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.WindowRows:
+        """List the session's windows, popups included.
+
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.WindowRows(self.call("windows", timeout_ms=timeout_ms, window=window))
+
+    def switch_window(
+        self,
+        window: str | None = None,
+        *,
+        timeout_ms: int | None = None,
+    ) -> results.WindowRow:
+        """Make `window` the current window.
+
+        window: A window's id or part of its title. Default: the current window.
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        """
+        return results.WindowRow(self.call("switch_window", window=window, timeout_ms=timeout_ms))
+
+    def close_window(
+        self,
+        window: str | None = None,
+        *,
+        timeout_ms: int | None = None,
+    ) -> results.WindowClosed:
+        """Close a window. The session keeps its cookies and storage.
+
+        window: A window's id or part of its title. Default: the current window.
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        """
+        return results.WindowClosed(self.call("close_window", window=window, timeout_ms=timeout_ms))
+
+    def show(
+        self,
+        *,
+        focus: bool | None = None,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.WindowRow:
+        """Show a window on the desktop. The page keeps its state.
+
+        focus: Also give it the desktop's focus.
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.WindowRow(self.call("show", focus=focus, timeout_ms=timeout_ms, window=window))
+
+    def hide(
+        self,
+        *,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.WindowRow:
+        """Take a window off the desktop. The page keeps running.
+
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.WindowRow(self.call("hide", timeout_ms=timeout_ms, window=window))
+
+    def batch(
+        self,
+        steps: Sequence[dict[str, Any]],
+        *,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.Replies:
+        """Run commands in order, with no other change between them. Stops at the first failure.
+
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.Replies(self.call("batch", steps=steps, timeout_ms=timeout_ms, window=window))
+
+
+class AsyncCommands:
+    open = awaitable(Commands.open)
+    back = awaitable(Commands.back)
+    forward = awaitable(Commands.forward)
+    reload = awaitable(Commands.reload)
+    close = awaitable(Commands.close)
+    snapshot = awaitable(Commands.snapshot)
+    find = awaitable(Commands.find)
+    get = awaitable(Commands.get)
+    read = awaitable(Commands.read)
+    click = awaitable(Commands.click)
+    fill = awaitable(Commands.fill)
+    press = awaitable(Commands.press)
+    eval = awaitable(Commands.eval)
+    screenshot = awaitable(Commands.screenshot)
+    pdf = awaitable(Commands.pdf)
+    resize = awaitable(Commands.resize)
+    wait = awaitable(Commands.wait)
+    dialog = awaitable(Commands.dialog)
+    downloads = awaitable(Commands.downloads)
+    windows = awaitable(Commands.windows)
+    switch_window = awaitable(Commands.switch_window)
+    close_window = awaitable(Commands.close_window)
+    show = awaitable(Commands.show)
+    hide = awaitable(Commands.hide)
+    batch = awaitable(Commands.batch)
