@@ -98,7 +98,7 @@ def test_an_error_has_a_class_and_says_whether_a_retry_is_safe(page):
     assert (type(error), error.retry_safe, error.details["actionable"]) == (caught.type, True, False)
     assert error.message in str(error) and error.suggestion in str(error)
     with pytest.raises(TimeoutError) as caught:
-        browser.eval("new Promise(() => {})", timeout_ms=30)
+        browser.eval("new Promise(keep => window.kept = keep)", timeout_ms=30)
     assert not pickle.loads(pickle.dumps(caught.value)).retry_safe
 
 
@@ -145,7 +145,8 @@ def interrupt():
 for _ in range(2):
     threading.Thread(target=interrupt).start()
     try:
-        browser.eval("new Promise(() => { document.title = 'waiting' })", timeout_ms=600_000)
+        browser.eval("new Promise(keep => { window.kept = keep; document.title = 'waiting' })",
+                     timeout_ms=600_000)
     except KeyboardInterrupt:
         print("interrupted", browser.eval("document.title = 'idle'"))
 try:

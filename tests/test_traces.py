@@ -74,7 +74,8 @@ def test_a_trace_tells_what_was_asked_and_what_happened(traced, site):
     assert clicked["error"]["details"]["checks"][-1]["check"] == "enabled"
 
 
-def test_a_secret_reaches_no_trace_log_or_export(traced, site, home):
+def test_a_secret_reaches_no_trace_log_or_export(traced, site, home, caplog):
+    caplog.set_level(1, "agent_dock")
     url = site.page(
         f"""<title>{SECRET}</title><input id=a aria-label={SECRET}><input id=b type=password>
         <button id=go onclick="history.pushState(0, '', '/{SECRET}?q=' + a.value); throw Error(a.value)">{SECRET}</button>
@@ -109,11 +110,12 @@ def test_a_secret_reaches_no_trace_log_or_export(traced, site, home):
 
     trace.export("run")
     events = trace.show("run", event="command.start")["events"]
-    assert len(events) == 4 + len(SECRET) + len(attempts)
+    assert len(events) == 4 + len(SECRET) + len(attempts) + 1  # The batch's step.
     assert all(event["args"]["key"] == REDACTED for event in events if event["command"] == "press")
     stored = [path.read_text() for path in home.rglob("*") if path.is_file()]
     assert len(stored) == 3
-    assert not any(SECRET in text for text in stored)
+    assert len(caplog.records) >= len(events)
+    assert not any(SECRET in text for text in [*stored, caplog.text])
 
 
 def test_the_files_of_several_processes_merge_in_order(traced, home):

@@ -48,6 +48,18 @@ impl<'a> Timeline<'a> {
         self.rows.len()
     }
 
+    /// Commands overlap: a batch holds its steps, and reads run beside changes.
+    fn busy_ms(&self) -> f64 {
+        let (mut total, mut until) = (0.0, 0.0);
+        for row in &self.rows {
+            let start = row.first.ts_ms as f64;
+            let end = f64::max(until, start + row.elapsed_ms());
+            total += end - start.max(until);
+            until = end;
+        }
+        total
+    }
+
     fn write_summary(&self, f: &mut Formatter, first: &Event, last: &Event) -> fmt::Result {
         let began = jiff::Timestamp::from_second((first.ts_ms / 1000) as i64).unwrap_or_default();
         let began = began.to_string().replace('T', " ").replace('Z', " UTC");
@@ -55,7 +67,7 @@ impl<'a> Timeline<'a> {
         let figures = [
             ("Commands", self.rows.len().to_string()),
             ("Failed", self.rows.iter().filter(|row| row.outcome() != "ok").count().to_string()),
-            ("In the browser", duration(self.rows.iter().map(Row::elapsed_ms).sum())),
+            ("In the browser", duration(self.busy_ms())),
             ("From first to last", duration((last.ts_ms - first.ts_ms) as f64)),
             ("Processes", processes.to_string()),
         ];
