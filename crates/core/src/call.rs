@@ -1,6 +1,6 @@
 //! One call on a session: who makes it, on which window and by when.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -20,6 +20,7 @@ pub struct Caller {
     /// What relative paths start from. Default: the process's working directory.
     pub directory: Option<PathBuf>,
     /// The folders that hold every local file the call may read or write. Default: no limit.
+    /// `.` is `directory`, unless that holds the home folder.
     pub allowed_folders: Option<Vec<PathBuf>>,
 }
 
@@ -55,7 +56,9 @@ impl<'a> Call<'a> {
         args: Value,
     ) -> Result<Box<RawValue>> {
         let (spec, common, arguments) = parse(name, args)?;
-        (spec.run)(&Call::new(session, caller, common)?, arguments)
+        let call = Call::new(session, caller, common)?;
+        call.confine_open_pages()?;
+        (spec.run)(&call, arguments)
     }
 
     /// Runs a command from the table as a part of this call, by default on its window.
@@ -110,16 +113,6 @@ impl<'a> Call<'a> {
         self.check_allowed(&path)?;
         Ok(path)
     }
-
-    pub(crate) fn check_allowed(&self, path: &Path) -> Result<()> {
-        let Some(folders) = &self.caller.allowed_folders else { return Ok(()) };
-        let mut folders = folders.iter().filter_map(|folder| folder.canonicalize().ok());
-        if follow_links(path).is_some_and(|real| folders.any(|folder| real.starts_with(folder))) {
-            return Ok(());
-        }
-        let message = format!("{} is outside the folders that this server may use", path.display());
-        Err(Error::new(ErrorCode::PolicyDenied, message).suggest("Use a path inside the working directory."))
-    }
 }
 
 fn parse(name: &str, args: Value) -> Result<(&'static CommandSpec, CommonArguments, Arguments)> {
@@ -127,12 +120,4 @@ fn parse(name: &str, args: Value) -> Result<(&'static CommandSpec, CommonArgumen
     let mut arguments = arguments::members(args)?;
     arguments::check_names(&arguments, spec.arguments_schema())?;
     Ok((spec, CommonArguments::take(&mut arguments)?, arguments))
-}
-
-/// Where a path leads, though its last parts may not exist yet. None if that cannot be told.
-fn follow_links(path: &Path) -> Option<PathBuf> {
-    let existing = path.ancestors().find(|ancestor| ancestor.symlink_metadata().is_ok())?;
-    let rest = path.strip_prefix(existing).ok()?;
-    let real = existing.canonicalize().ok()?;
-    rest.components().all(|part| matches!(part, Component::Normal(_))).then(|| real.join(rest))
 }

@@ -19,6 +19,7 @@ mod arguments;
 mod call;
 pub mod command;
 pub mod commands;
+mod confinement;
 mod deadline;
 pub mod displays;
 mod downloads;

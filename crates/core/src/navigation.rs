@@ -124,6 +124,7 @@ impl WindowState {
                 loads.failure = Some(error.with_details(serde_json::json!({ "url": url, "reason": reason })));
                 self.effects.push(Effect::NavigationFailed { url, reason });
             }
+            LoadEvent::Blocked { url, reason } => self.effects.push(Effect::NavigationFailed { url, reason }),
             LoadEvent::Finished => loads.stage = Stage::Load,
         }
     }

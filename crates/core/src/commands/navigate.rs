@@ -57,6 +57,9 @@ impl Opened {
         destination: Destination,
         wait: Option<Stage>,
     ) -> Result<Self> {
+        if matches!(&destination, Destination::Url(url) if url.starts_with("file:")) {
+            call.confine_pages(window)?;
+        }
         window.navigate(call, destination, wait)?;
         let mut effects = window.state().effects.take();
         effects.retain(|effect| !matches!(effect, Effect::Navigation { .. } | Effect::PageError { .. }));
@@ -84,12 +87,8 @@ impl Command for Open {
     type Output = Opened;
 
     fn run(self, call: &Call) -> Result<Opened> {
-        let url = address::parse(&self.url, |path| call.absolute_path(path))?;
-        if url.scheme() == "file" {
-            let path =
-                url.to_file_path().map_err(|()| Error::invalid(format!("{url} is not a local file")))?;
-            call.check_allowed(&path)?;
-        }
+        let url = address::parse(&self.url, |path| call.path(path))?;
+        let url = if url.scheme() == "file" { call.admit_local_page(url)? } else { url };
         let (session, destination) = (call.session, Destination::Url(url.into()));
         let window = match (call.named_window(), self.new_window) {
             (Some(_), true) => return Err(Error::invalid("pass `window` or `new_window`, not both")),

@@ -101,6 +101,11 @@ pub enum LoadEvent {
         url: String,
         reason: String,
     },
+    /// Some frame was not let go to this address, and stays as it was.
+    Blocked {
+        url: String,
+        reason: String,
+    },
     /// Follows a failure too.
     Finished,
     /// A link or form began to load a child frame.

@@ -14,7 +14,7 @@ use webkit2gtk::{
 };
 
 use super::view::{Page, View};
-use super::{popups, process};
+use super::{local_files, popups, process};
 use crate::engine::{Destination, Done, LoadEvent, Revisit, ViewEvent};
 use crate::{Delivery, Error, ErrorCode, Result, address};
 
@@ -235,7 +235,7 @@ fn on_navigation_requested(page: &Page, decision: &NavigationPolicyDecision) -> 
     let mut action = decision.navigation_action()?;
     let request = action.request()?;
     let url = String::from(request.uri()?);
-    if popups::open_if_asked(page, &action) {
+    if local_files::refuses(page, &url) || popups::open_if_asked(page, &action) {
         decision.ignore();
         return Some(true);
     }

@@ -12,6 +12,7 @@ mod environment;
 mod failures;
 mod input;
 mod loading;
+mod local_files;
 mod memory;
 mod monitors;
 mod panel;

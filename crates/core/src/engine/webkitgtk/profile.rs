@@ -10,7 +10,7 @@ use gtk::prelude::*;
 use webkit2gtk::{Settings, UserContentManager, WebContext, WebView, WebViewExt};
 use wry::{WebViewBuilder, WebViewBuilderExtUnix, WebViewExtUnix};
 
-use super::{downloads, ui_thread};
+use super::{downloads, local_files, ui_thread};
 use crate::engine::Owner;
 use crate::{Error, Result, SessionOptions};
 
@@ -31,6 +31,7 @@ pub(super) struct ProfileData {
     pub owner: Arc<dyn Owner>,
     pub context: WebContext,
     pub downloads: downloads::Running,
+    pub file_limit: local_files::FileLimit,
     settings: Settings,
 }
 
@@ -57,7 +58,14 @@ impl Profile {
         let parts = webview.context().zip(WebViewExt::settings(&webview));
         let (context, settings) = parts.ok_or_else(|| Error::internal("a view has no context"))?;
         let (options, owner) = (self.options.clone(), self.owner.clone());
-        let data = Rc::new(ProfileData { options, owner, context, downloads: Default::default(), settings });
+        let data = Rc::new(ProfileData {
+            options,
+            owner,
+            context,
+            downloads: Default::default(),
+            file_limit: Default::default(),
+            settings,
+        });
         downloads::connect(&data);
         PROFILES.with_borrow_mut(|profiles| profiles.insert(self.id, data.clone()));
         Ok((data, webview, Some(first)))

@@ -16,7 +16,7 @@ use webkit2gtk::{
 use super::process::{self, WebProcess};
 use super::profile::{Profile, ProfileData};
 use super::ui_thread::{self, guarded};
-use super::{agent_channel, dialogs, input, loading, memory, popups, presence};
+use super::{agent_channel, dialogs, input, loading, local_files, memory, popups, presence};
 use crate::engine::{Done, Listener, Presence, ViewEvent};
 use crate::{Error, ErrorCode, Result, Viewport};
 
@@ -139,6 +139,7 @@ impl Page {
         agent_channel::connect(&page)?;
         dialogs::connect(&page);
         loading::connect(&page);
+        local_files::apply(&page);
         popups::connect(&page);
         presence::connect(&page);
         process::connect(&page);
