@@ -1,4 +1,4 @@
-# make && sudo make install: the library, its header, a pkg-config file and a CMake package.
+# make && sudo make install: the program, the library, its header, a pkg-config file and a CMake package.
 
 PREFIX ?= /usr/local
 BUILD ?= $(or $(CARGO_TARGET_DIR),target)/release-ffi
@@ -24,6 +24,7 @@ install:
 	@test -f "$(BUILD)/libagent_dock.so" || { echo "$(BUILD)/libagent_dock.so is missing: run make first" >&2; false; }
 	install -D -m 644 include/agent_dock.h "$(root)/include/agent_dock.h"
 	install -D -m 755 "$(BUILD)/libagent_dock.so" "$(root)/lib/$(soname)"
+	install -D -m 755 "$(BUILD)/agent-dock" "$(root)/bin/agent-dock"
 	ln -sf $(soname) "$(root)/lib/libagent_dock.so"
 	for file in $(described); do \
 		$(fill) "packaging/$${file##*/}.in" | install -D -m 644 /dev/stdin "$(root)/lib/$$file" || exit; \
@@ -31,5 +32,5 @@ install:
 	$(refresh_loader)
 
 uninstall:
-	cd "$(root)" && rm -f include/agent_dock.h $(addprefix lib/,libagent_dock.so $(soname) $(described))
+	cd "$(root)" && rm -f bin/agent-dock include/agent_dock.h $(addprefix lib/,libagent_dock.so $(soname) $(described))
 	$(refresh_loader)

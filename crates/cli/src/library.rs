@@ -12,7 +12,7 @@ use serde_json::{Map, Value};
 
 use crate::failure::{Failure, Result};
 use crate::folders;
-use crate::replies::{Rendered, Reply, Table, Tool, ToolResult};
+use crate::replies::{Manifest, Manifests, Rendered, Reply, Table, Tool, ToolResult};
 
 const FILE_NAME: &str = "libagent_dock.so";
 const ABI_VERSION_MAJOR: u32 = 1;
@@ -69,6 +69,11 @@ functions! {
     ad_tools: extern "C" fn(Out) -> i32,
     ad_call_tool: extern "C" fn(Handle, &AdCaller, Text, Text, Out) -> i32,
     ad_render: extern "C" fn(Text, Out) -> i32,
+    ad_session_start: extern "C" fn(Text, bool, Out) -> i32,
+    ad_session_end: extern "C" fn(Text, Out) -> i32,
+    ad_session_list: extern "C" fn(Out) -> i32,
+    ad_session_trace_show: extern "C" fn(Text, i32, Text, Out) -> i32,
+    ad_session_trace_export: extern "C" fn(Text, Text, Out) -> i32,
     ad_set_log_callback: extern "C" fn(LogCallback) -> i32,
     ad_cancel_token_create: extern "C" fn() -> Handle,
     ad_cancel_token_cancel: extern "C" fn(Handle) -> i32,
@@ -124,6 +129,31 @@ impl Library {
     pub fn render(&self, reply: Reply) -> Result<Rendered> {
         let envelope = c_text(reply.json)?;
         self.reply(|out| (self.ad_render)(envelope.as_ptr(), out)).data()
+    }
+
+    pub fn start_manifest(&self, session: &str, trace: bool) -> Result<Manifest> {
+        let session = c_text(session)?;
+        self.reply(|out| (self.ad_session_start)(session.as_ptr(), trace, out)).data()
+    }
+
+    pub fn end_manifest(&self, session: &str) -> Result<Manifest> {
+        let session = c_text(session)?;
+        self.reply(|out| (self.ad_session_end)(session.as_ptr(), out)).data()
+    }
+
+    pub fn manifests(&self) -> Result<Manifests> {
+        self.reply(|out| (self.ad_session_list)(out)).data()
+    }
+
+    pub fn show_trace(&self, session: &str, limit: Option<i32>, event_prefix: &str) -> Result<Reply> {
+        let (session, limit, prefix) = (c_text(session)?, limit.unwrap_or(-1), c_text(event_prefix)?);
+        Ok(self.reply(|out| (self.ad_session_trace_show)(session.as_ptr(), limit, prefix.as_ptr(), out)))
+    }
+
+    pub fn export_trace(&self, session: &str, path: Option<&Path>) -> Result<Reply> {
+        let (session, path) = (c_text(session)?, path.map(c_path).transpose()?);
+        let path = path.as_deref().map_or(ptr::null(), CStr::as_ptr);
+        Ok(self.reply(|out| (self.ad_session_trace_export)(session.as_ptr(), path, out)))
     }
 
     pub fn log_to(&self, callback: LogCallback) {
@@ -183,6 +213,10 @@ fn c_text(text: impl Into<Vec<u8>>) -> Result<CString> {
     CString::new(text).map_err(|_| Failure::invalid("a name or path holds a NUL character"))
 }
 
+fn c_path(path: impl AsRef<Path>) -> Result<CString> {
+    c_text(path.as_ref().as_os_str().as_bytes())
+}
+
 fn c_json(value: &impl Serialize) -> Result<CString> {
     c_text(serde_json::to_vec(value).map_err(Failure::internal)?)
 }
@@ -203,7 +237,6 @@ impl Caller {
     }
 
     fn with_struct<T>(&self, call: impl FnOnce(&AdCaller) -> T) -> Result<T> {
-        let c_path = |path: &PathBuf| c_text(path.as_os_str().as_bytes());
         let directory = self.directory.as_ref().map(c_path).transpose()?;
         let folders: Vec<CString> =
             self.allowed_folders.iter().flatten().map(c_path).collect::<Result<_>>()?;

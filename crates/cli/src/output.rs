@@ -62,7 +62,10 @@ impl Output {
 
     /// Help, the version, or a usage error.
     pub fn from_clap(words: &[String], error: &clap::Error) -> Self {
-        let text = error.render().to_string();
+        let mut text = error.render().to_string();
+        if error.kind() == clap::error::ErrorKind::UnknownArgument && !text.contains("argument '-") {
+            text = text.replacen("\n\n", "\n\n  tip: put quotes around text that has spaces\n\n", 1);
+        }
         if !error.use_stderr() {
             return Self::text(text);
         }

@@ -13,6 +13,9 @@ use crate::{doctor, mcp, owner, shim};
 
 #[derive(Subcommand)]
 pub enum Program {
+    /// Read or export the trace of a session that was started.
+    #[command(subcommand)]
+    Trace(Trace),
     /// Serve the Model Context Protocol on standard input and output, with a browser of its own.
     Mcp(mcp::Settings),
     /// Install stand-ins for `open` and `xdg-open` that send pages to the agent's browser.
@@ -32,11 +35,40 @@ pub enum Program {
     Owner { socket: String },
 }
 
+#[derive(Subcommand)]
+pub enum Trace {
+    /// Print the latest events.
+    Show {
+        /// Default: 500. 0: all.
+        #[arg(long, value_parser = clap::value_parser!(i32).range(0..))]
+        limit: Option<i32>,
+        /// Only events whose name starts with this, such as `command.end`.
+        #[arg(long, value_name = "PREFIX")]
+        event: Option<String>,
+    },
+    /// Save the trace as one HTML timeline.
+    Export {
+        /// Default: trace.html in the session's folder.
+        path: Option<PathBuf>,
+    },
+}
+
 impl Program {
     /// `matches` are the verb's own.
     fn run(self, matches: &ArgMatches) -> Result<Output> {
         let globals = Globals::from_arg_matches(matches).map_err(Failure::internal)?;
         match self {
+            Self::Trace(trace) => {
+                let (library, session) =
+                    (Library::load()?, globals.session.unwrap_or_else(owner::default_session));
+                let reply = match trace {
+                    Trace::Show { limit, event } => {
+                        library.show_trace(&session, limit, &event.unwrap_or_default())
+                    }
+                    Trace::Export { path } => library.export_trace(&session, path.as_deref()),
+                };
+                Output::of(reply?, globals.json)
+            }
             Self::Mcp(settings) => {
                 let options = verbs::session_options(Library::load()?.table()?).read(matches, None);
                 let mut options = options.map_err(Failure::invalid)?;

@@ -82,3 +82,19 @@ pub struct ToolResult {
     pub image: Option<File>,
     pub is_error: bool,
 }
+
+/// Of a session that was started, by any process.
+#[derive(Deserialize)]
+pub struct Manifest {
+    pub id: String,
+    /// `on` or `off`.
+    pub trace: String,
+    pub ended_ms: Option<u64>,
+}
+
+#[derive(Deserialize)]
+pub struct Manifests {
+    pub sessions: Vec<Manifest>,
+    #[serde(default)]
+    pub unreadable: Vec<String>,
+}

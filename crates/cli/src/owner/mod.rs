@@ -21,9 +21,9 @@ use parking_lot::Mutex;
 
 pub use self::client::ask;
 use self::records::Records;
-pub use self::wire::Request;
+pub use self::wire::{Request, default_session};
 use crate::failure::{Failure, Result};
-use crate::folders::RunFolder;
+use crate::folders::{self, RunFolder};
 use crate::library::Library;
 use crate::output::Output;
 use crate::sessions::Sessions;
@@ -38,6 +38,8 @@ pub struct Owner {
     records: Records,
     /// How long each session may go without a call. 0: for ever.
     idle_seconds: Mutex<HashMap<String, u64>>,
+    /// As it was for the client that started the owner. The engine reads it once.
+    sandbox_variable: Option<String>,
     socket: Socket,
     clients: Mutex<usize>,
 }
@@ -63,6 +65,7 @@ impl Socket {
 /// Serves the listener on standard input until no session and no client is left.
 pub fn serve(socket: &str) -> Result<Output> {
     let listener = take_listener().map_err(|cause| Failure::cannot("take the socket", cause))?;
+    eprintln!("process {} serves {socket}", process::id());
     let folder = RunFolder::open()?;
     let socket = || Socket::at(folder.path.join(socket));
     let accept =
@@ -111,8 +114,9 @@ impl Owner {
             sessions: Sessions::default(),
             library,
             command_line: CommandLine::new(library.table()?),
-            records: Records::new(folder.path.clone()),
+            records: Records::new(folder.path.clone(), folders::data()?.join("options")),
             idle_seconds: Mutex::default(),
+            sandbox_variable: wire::sandbox_variable(),
             socket,
             clients: Mutex::new(0),
         })

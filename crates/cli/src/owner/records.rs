@@ -2,8 +2,9 @@
 //!
 //! Without it, a session that was limited to some hosts would come back with no limit.
 
-use std::fs;
+use std::fs::{self, DirBuilder};
 use std::io::{self, ErrorKind};
+use std::os::unix::fs::DirBuilderExt;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
@@ -31,20 +32,24 @@ impl Record {
 }
 
 pub struct Records {
-    folder: PathBuf,
+    /// Lasts as long as a login.
+    passing: PathBuf,
+    /// For sessions that were started.
+    lasting: PathBuf,
 }
 
 impl Records {
-    pub fn new(folder: PathBuf) -> Self {
-        Self { folder }
+    pub fn new(passing: PathBuf, lasting: PathBuf) -> Self {
+        Self { passing, lasting }
     }
 
-    fn path(&self, session: &str) -> PathBuf {
-        self.folder.join(format!("{session}{SUFFIX}"))
+    /// A lasting record comes first.
+    fn paths(&self, session: &str) -> [PathBuf; 2] {
+        [&self.lasting, &self.passing].map(|folder| folder.join(format!("{session}{SUFFIX}")))
     }
 
     pub fn read(&self, session: &str) -> Result<Option<Record>> {
-        let path = self.path(session);
+        let Some(path) = self.paths(session).into_iter().find(|path| path.exists()) else { return Ok(None) };
         let unreadable = |cause: &dyn std::fmt::Display| {
             Failure::cannot(format_args!("read {}", path.display()), cause)
                 .suggest(format!("Discard it: agent-dock session end {session}"))
@@ -58,13 +63,15 @@ impl Records {
     }
 
     pub fn write(&self, session: &str, record: &Record) -> Result<()> {
+        let folder = if record.started { &self.lasting } else { &self.passing };
+        let path = folder.join(format!("{session}{SUFFIX}"));
         let write = || -> io::Result<()> {
-            let file = tempfile::NamedTempFile::new_in(&self.folder)?;
+            DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
+            let file = tempfile::NamedTempFile::new_in(folder)?;
             serde_json::to_writer(&file, record)?;
-            Ok(file.persist(self.path(session)).map(drop)?)
+            Ok(file.persist(&path).map(drop)?)
         };
-        write()
-            .map_err(|cause| Failure::cannot(format_args!("write {}", self.path(session).display()), cause))
+        write().map_err(|cause| Failure::cannot(format_args!("write {}", path.display()), cause))
     }
 
     pub fn note_idled(&self, session: &str, seconds: u64) -> Result<()> {
@@ -74,11 +81,12 @@ impl Records {
 
     /// Whether there was one.
     pub fn remove(&self, session: &str) -> bool {
-        fs::remove_file(self.path(session)).is_ok()
+        self.paths(session).map(|path| fs::remove_file(path).is_ok()).contains(&true)
     }
 
     pub fn names(&self) -> impl Iterator<Item = String> {
-        let files = fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        let files =
+            [&self.lasting, &self.passing].map(fs::read_dir).into_iter().flatten().flatten().flatten();
         files.filter_map(|file| Some(file.file_name().to_str()?.strip_suffix(SUFFIX)?.to_owned()))
     }
 }

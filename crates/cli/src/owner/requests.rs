@@ -1,6 +1,6 @@
 //! What the owner does with a command line.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde_json::{Value, json};
@@ -10,7 +10,7 @@ use super::{Owner, Request};
 use crate::failure::{Failure, Result};
 use crate::library::{Arguments, Caller};
 use crate::output::Output;
-use crate::replies::Reply;
+use crate::replies::{Manifests, Reply};
 use crate::sessions::Session;
 use crate::verbs::{self, Invocation, Verb};
 
@@ -46,17 +46,20 @@ impl Owner {
                 };
                 session.call(command, &arguments, caller)
             }
-            Verb::StartSession { options } => {
-                let record = reopened(name, self.records.read(name)?, options)?;
-                self.open(name, Record::new(record.options, true), request)?;
-                Reply::success("session", json!({"started": name}))
-            }
-            Verb::ListSessions => Reply::success("session", json!({"sessions": self.list()})),
-            Verb::EndSession => {
-                if !(self.records.remove(name) | self.sessions.close(name)?) {
-                    return Err(Failure::new("APP_NOT_FOUND", format!("there is no session `{name}`"))
-                        .suggest("See which there are: agent-dock session list"));
+            Verb::StartSession { options, trace } => {
+                let has_new_options = !options.is_empty();
+                let record = Record::new(reopened(name, self.records.read(name)?, options)?.options, true);
+                // Only opening a browser checks its options.
+                match has_new_options {
+                    true => drop(self.open(name, record, request)?),
+                    false => self.records.write(name, &record)?,
                 }
+                let manifest = self.library.start_manifest(name, trace)?;
+                Reply::success("session", json!({"started": name, "trace": manifest.trace}))
+            }
+            Verb::ListSessions => Reply::success("session", self.list()?),
+            Verb::EndSession => {
+                self.end(name)?;
                 Reply::success("session", json!({"ended": name}))
             }
         };
@@ -68,10 +71,21 @@ impl Owner {
     }
 
     fn open(&self, name: &str, record: Record, request: &Request) -> Result<Arc<Session>> {
+        if self.sandbox_variable.is_some() && self.sandbox_variable != request.sandbox_variable {
+            let message = "the background owner was started with another AGENT_DOCK_SANDBOX, which holds for all its sessions";
+            return Err(Failure::new("POLICY_DENIED", message)
+                .suggest("Set the same value, or close its sessions first."));
+        }
         // The owner's working directory is not the caller's.
         let mut options = record.options;
         verbs::anchor_paths(&mut options, &request.directory());
-        let session = self.sessions.open(name, options.clone())?;
+        let session =
+            self.sessions.open(name, options.clone()).map_err(|failure| match self.sessions.get(name) {
+                Some(_) => failure.suggest(
+                    "Leave the options out, or first run `agent-dock close`, which discards its cookies.",
+                ),
+                None => failure,
+            })?;
         self.idle_seconds.lock().insert(name.into(), request.idle_seconds);
         self.records.write(name, &Record::new(options, record.started))?;
         Ok(session)
@@ -85,14 +99,35 @@ impl Owner {
         self.sessions.close(name)
     }
 
-    fn list(&self) -> Vec<Value> {
-        let open = self.sessions.list().into_iter().map(|session| session.name.clone());
-        let names: BTreeSet<String> = open.chain(self.records.names()).collect();
-        let describe = |name: String| match self.sessions.get(&name) {
-            Some(session) => json!(session.status()),
-            None => json!({"session": name, "open": false}),
-        };
-        names.into_iter().map(describe).collect()
+    fn end(&self, name: &str) -> Result<()> {
+        let was_known = self.records.remove(name) | self.sessions.close(name)?;
+        match self.library.end_manifest(name) {
+            Err(failure) if failure.code != "APP_NOT_FOUND" => Err(failure),
+            Err(_) if !was_known => {
+                Err(Failure::new("APP_NOT_FOUND", format!("there is no session `{name}`"))
+                    .suggest("See which there are: agent-dock session list"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn list(&self) -> Result<Value> {
+        let closed = |name: &str| json!({"session": name, "open": false});
+        let mut rows: BTreeMap<String, Value> =
+            self.records.names().map(|name| (name.clone(), closed(&name))).collect();
+        rows.extend(
+            self.sessions.list().iter().map(|session| (session.name.clone(), json!(session.status()))),
+        );
+        let Manifests { sessions, unreadable } = self.library.manifests()?;
+        for manifest in sessions {
+            let row = rows.entry(manifest.id.clone()).or_insert_with(|| closed(&manifest.id));
+            row["trace"] = if manifest.ended_ms.is_some() { "ended".into() } else { manifest.trace.into() };
+        }
+        let mut list = json!({"sessions": rows.into_values().collect::<Vec<_>>()});
+        if !unreadable.is_empty() {
+            list["unreadable"] = unreadable.into();
+        }
+        Ok(list)
     }
 }
 

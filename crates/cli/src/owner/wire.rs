@@ -28,6 +28,7 @@ pub struct Request {
     pub default_session: String,
     /// How long a session that this starts may go without a call. 0: for ever.
     pub idle_seconds: u64,
+    pub sandbox_variable: Option<String>,
     /// Bytes, since a path need not be UTF-8.
     directory: Vec<u8>,
 }
@@ -43,6 +44,7 @@ impl Request {
             default_session: default_session(),
             idle_seconds: idle_seconds
                 .map_err(|_| Failure::invalid("AGENT_DOCK_IDLE_SECONDS is not a whole number"))?,
+            sandbox_variable: sandbox_variable(),
             directory: folders::working_directory()?.into_os_string().into_vec(),
         })
     }
@@ -66,6 +68,10 @@ impl Request {
 
 fn variable(name: &str) -> Option<String> {
     env::var_os(name).filter(|value| !value.is_empty()).map(|value| value.to_string_lossy().into_owned())
+}
+
+pub(super) fn sandbox_variable() -> Option<String> {
+    variable("AGENT_DOCK_SANDBOX")
 }
 
 pub fn default_session() -> String {

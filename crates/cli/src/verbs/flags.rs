@@ -105,13 +105,14 @@ impl Field {
             let switch =
                 |flag: Arg, value| flag.num_args(0..=1).require_equals(true).default_missing_value(value);
             let negation = self::flag(&self.negation_id()).num_args(0).default_missing_value("false");
-            let negation = negation.help("Do not wait for the page to settle and print what changed.");
-            // Actions observe unless told not to.
-            let is_default = self.name == "observe";
-            return vec![
-                switch(flag, "true").value_name("BOOL").hide(is_default),
-                negation.hide(!is_default),
-            ];
+            let is_default =
+                self.name == "observe" || self.schema.0["default"] == true || help.contains("Default: true");
+            let negation = negation.help(match self.name {
+                "observe" => "Do not wait for the page to settle and print what changed.".into(),
+                name => format!("The same as --{}=false.", name.replace('_', "-")),
+            });
+            let switch = switch(flag, "true").short((self.name == "interactive_only").then_some('i'));
+            return vec![switch.value_name("BOOL").hide(self.name == "observe"), negation.hide(!is_default)];
         }
         let items = self.schema.items();
         let choices = items.unwrap_or(self.schema).choices();

@@ -1,6 +1,7 @@
 //! The grammar of the command line, derived from the command table.
 
 mod flags;
+mod habits;
 
 use std::path::Path;
 
@@ -21,7 +22,11 @@ Example:
   agent-dock snapshot
   agent-dock fill Email a@example.com
   agent-dock click e5
-  agent-dock close";
+  agent-dock close
+
+A TARGET is a ref from a snapshot (e5), visible text, a label or a CSS selector.";
+/// Unlike a long description, this keeps each option on one line.
+const VERB_HELP: &str = "{before-help}{usage-heading} {usage}\n\n{all-args}{after-help}";
 
 /// A hidden, isolated browser for AI agents.
 #[derive(Parser)]
@@ -44,17 +49,21 @@ pub struct Invocation {
 
 pub enum Verb {
     Command { command: &'static str, arguments: Arguments, options: Arguments },
-    StartSession { options: Arguments },
+    StartSession { options: Arguments, trace: bool },
     ListSessions,
     EndSession,
 }
 
 /// The first word that is not a global option.
 pub fn verb(words: &[String]) -> Option<&str> {
+    from_verb(words).first().map(String::as_str)
+}
+
+fn from_verb(words: &[String]) -> &[String] {
     match words {
-        [flag, _, rest @ ..] if flag == "--session" => verb(rest),
-        [flag, rest @ ..] if flag.starts_with('-') => verb(rest),
-        _ => words.first().map(String::as_str),
+        [flag, _, rest @ ..] if flag == "--session" => from_verb(rest),
+        [flag, rest @ ..] if flag.starts_with('-') => from_verb(rest),
+        _ => words,
     }
 }
 
@@ -94,8 +103,10 @@ fn arguments_of(spec: &'static CommandSpec) -> Flags {
 pub fn grammar(table: &'static Table) -> Command {
     let commands = table.commands.iter().map(|spec| {
         let description = spec.description.replace('\n', " ");
-        let summary = description.split_inclusive(". ").next().unwrap_or_default().trim().to_owned();
-        let mut command = Command::new(&spec.name).about(summary).long_about(description);
+        let summary = description.split(". ").next().unwrap_or_default().trim_end_matches('.').to_owned();
+        let mut command =
+            Command::new(&spec.name).about(summary).before_help(description).help_template(VERB_HELP);
+        command = command.after_help(habits::help(&spec.name));
         if spec.name.contains('_') {
             command = command.alias(spec.name.replace('_', "-"));
         }
@@ -109,14 +120,15 @@ pub fn grammar(table: &'static Table) -> Command {
         if spec.name == "open" { session_options(table).add_to(command) } else { command }
     });
     let name = || Arg::new("name").value_name("NAME").help("Default: as for --session.");
-    let start = Command::new("start").about("Start a session that keeps its options until `session end`.");
+    let start = Command::new("start").about("Trace a session, and keep its options until `session end`");
+    let no_trace = Arg::new("no-trace").long("no-trace").action(ArgAction::SetTrue).help("Record no trace.");
     let session = Command::new("session")
-        .about("Start, list and end sessions.")
+        .about("Start, list and end sessions")
         .subcommand_required(true)
         .subcommands([
-            session_options(table).add_to(start.arg(name())),
-            Command::new("list").about("List the sessions."),
-            Command::new("end").about("Close a session and forget its options.").arg(name()),
+            session_options(table).add_to(start.args([name(), no_trace])),
+            Command::new("list").about("List the sessions"),
+            Command::new("end").about("Close a session, stop its trace and forget its options").arg(name()),
         ]);
     let about = Globals::command().get_about().cloned().unwrap_or_default();
     let grammar = Program::augment_subcommands(Globals::command().subcommands(commands).subcommand(session));
@@ -137,7 +149,7 @@ impl CommandLine {
     /// `input` stands for the last positional argument.
     pub fn parse(&self, words: &[String], input: Option<&str>) -> Result<Invocation, clap::Error> {
         let mut grammar = self.grammar.lock();
-        let matches = grammar.try_get_matches_from_mut(words)?;
+        let matches = grammar.try_get_matches_from_mut(habits::rewrite(words))?;
         let (name, own) =
             matches.subcommand().ok_or_else(|| clap::Error::new(ErrorKind::MissingSubcommand))?;
         let mut session = matches.get_one::<String>("session").cloned();
@@ -170,7 +182,8 @@ impl CommandLine {
     fn session_verb(&self, matches: &ArgMatches, session: &mut Option<String>) -> Result<Verb, String> {
         let (verb, matches) = match matches.subcommand() {
             Some(("start", own)) => {
-                (Verb::StartSession { options: session_options(self.table).read(own, None)? }, own)
+                let options = session_options(self.table).read(own, None)?;
+                (Verb::StartSession { options, trace: !own.get_flag("no-trace") }, own)
             }
             Some(("end", own)) => (Verb::EndSession, own),
             _ => return Ok(Verb::ListSessions),

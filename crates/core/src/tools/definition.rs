@@ -26,8 +26,13 @@ impl Definition {
         let mut required = required(first);
         if specs.len() > 1 {
             let names: Vec<&str> = specs.iter().map(|spec| spec.name).collect();
-            listed.insert(SELECTOR.into(), json!({"type": "string", "enum": names, "default": first.name}));
+            let mut selector = json!({"type": "string", "enum": names});
             required.retain(|name| specs.iter().all(|spec| self::required(spec).contains(name)));
+            match tool.default_command() {
+                Some(name) => selector["default"] = name.into(),
+                None => required.push(SELECTOR),
+            }
+            listed.insert(SELECTOR.into(), selector);
             let signatures: Vec<String> = specs.iter().map(|spec| signature(spec, tool)).collect();
             if specs.iter().any(|spec| {
                 !arguments(spec, tool).map(|(name, _)| name).eq(arguments(first, tool).map(|(name, _)| name))

@@ -126,7 +126,10 @@ fn choose(tool: &Tool, arguments: &mut Arguments) -> Result<&'static CommandSpec
             };
             match (&fitting(&|_| false)[..], &fitting(&is_blank)[..]) {
                 (&[only], _) | (_, &[only]) => only,
-                _ => specs.first().ok_or_else(|| Error::internal("the tool has no command"))?,
+                _ => commands::find(tool.default_command().ok_or_else(|| {
+                    Error::invalid(format!("missing argument `{SELECTOR}`"))
+                        .suggest(format!("Use one of: {}.", tool.commands.join(", ")))
+                })?)?,
             }
         }
     };

@@ -13,6 +13,8 @@ use crate::command::CommandSpec;
 use crate::commands;
 
 const OTHERS: &str = "browser_command";
+/// The tool whose commands have too little in common for one to be the default.
+const MISCELLANY: &str = "browser_act";
 /// The argument that picks one of a tool's commands.
 const SELECTOR: &str = "action";
 /// The argument that asks for a picture after an action.
@@ -73,7 +75,7 @@ const TOOLS: [Tool; 12] = [
         unlisted: &["delay_ms"],
     },
     Tool {
-        name: "browser_act",
+        name: MISCELLANY,
         description: Some("Other actions."),
         commands: &["press", "select", "check", "uncheck", "hover", "scroll", "drag", "upload"],
         unlisted: &[],
@@ -107,6 +109,10 @@ const TOOLS: [Tool; 12] = [
 ];
 
 impl Tool {
+    fn default_command(&self) -> Option<&'static str> {
+        self.commands.first().copied().filter(|_| self.name != MISCELLANY)
+    }
+
     fn specs(&self) -> Vec<&'static CommandSpec> {
         self.commands.iter().filter_map(|name| commands::find(name).ok()).collect()
     }
