@@ -6,7 +6,7 @@ import { inOnePass, perPass } from "./pass";
 import { accessibleChildren, labelsOf, referencedBy } from "./relations";
 import { roleOf } from "./role";
 import { valueOf } from "./state";
-import { Aspect, aspectsOf, displayOf, textTransformOf, visibilityOf } from "./styles";
+import { Aspect, aspectsOf, displayOf, holdsMereText, styleOf } from "./styles";
 import { isBlank, squeeze, transformed, words } from "./text";
 import { isAriaHidden, isRendered } from "./visibility";
 
@@ -23,8 +23,6 @@ const WITHOUT_TEXT = words(
 );
 /** A tree item is not named after the items below it, nor a menu item after its submenu. */
 const NESTED_ITEMS = words("group menu");
-/** Elements that, without attributes, add nothing to their content. */
-const MERE_TEXT = words("span code em strong b i");
 const CAPTION_TAGS = new Map([
   ["fieldset", "legend"],
   ["figure", "figcaption"],
@@ -160,11 +158,11 @@ interface Look {
 
 function lookOf(element: Element, aspects = aspectsOf(element), parent?: Look): Look {
   const visible =
-    parent && !(aspects & Aspect.visibility) ? parent.visible : visibilityOf(element) === "visible";
+    parent && !(aspects & Aspect.visibility) ? parent.visible : styleOf(element).visibility === "visible";
   return {
     aspects,
     visible,
-    transform: parent && !(aspects & Aspect.flow) ? parent.transform : textTransformOf(element),
+    transform: parent && !(aspects & Aspect.flow) ? parent.transform : styleOf(element).textTransform,
   };
 }
 
@@ -173,7 +171,8 @@ function contentText(element: Element, traversal: Traversal, look = lookOf(eleme
   const shown = traversal.withHidden || look.visible;
   const generates = shown && look.aspects & Aspect.generated;
   let text = generates ? pseudoText(element, "::before") : "";
-  if (!(look.aspects & Aspect.attributes) && element.childElementCount === 0) {
+  const isMereText = holdsMereText(element, look.aspects) && element.localName !== "details";
+  if (isMereText && !(look.aspects & Aspect.attributes && element.hasAttribute("aria-owns"))) {
     if (shown) text += transformed(element.textContent ?? "", look.transform);
   } else {
     const folded = !traversal.withHidden && element instanceof HTMLDetailsElement && !element.open;
@@ -189,11 +188,11 @@ function contentText(element: Element, traversal: Traversal, look = lookOf(eleme
 function childText(child: Element, traversal: Traversal, parent: Look): string {
   const tag = child.localName;
   if (tag === "br") return " ";
-  const aspects = aspectsOf(child, parent.aspects);
+  const aspects = aspectsOf(child);
   const display = displayOf(child, aspects, parent.aspects);
   if (display === "none" && !traversal.withHidden) return "";
   const look = lookOf(child, aspects, parent);
-  if (display === "inline" && !(aspects & Aspect.attributes) && MERE_TEXT.has(tag))
+  if (display === "inline" && !(aspects & (Aspect.attributes | Aspect.meaning)))
     return contentText(child, traversal, look);
   if (!traversal.withHidden && isAriaHidden(child)) return "";
   if (NESTED_ITEMS.has(child.getAttribute("role") ?? "") && /^(tree|menu)item/.test(roleOf(traversal.root)))

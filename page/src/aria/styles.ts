@@ -3,7 +3,7 @@
 // engine's own rule hash it looks at a selector's last compound only, so it errs on the side of "could".
 
 import { perPass } from "./pass";
-import { words } from "./text";
+import { ERROR_WORD, words } from "./text";
 
 /** Groups of CSS properties, as bits. */
 export const Aspect = {
@@ -28,8 +28,20 @@ export const Aspect = {
   attributes: 16384,
   /** Not a style: sheets that the index has not read may reach the element's children. */
   shadow: 32768,
+  /** Not a style: its class may name an error or a warning. */
+  message: 65536,
+  /** Not a style: its tag is not one of those, such as `span`, that add nothing to their text. */
+  meaning: 131072,
+  /** Not a style: its tag is not known to be inline. */
+  block: 262144,
+  /** Some descendant has `darkInk` or `paleBackground`. */
+  holdsMildInk: 524288,
+  /** Some descendant has `collapse`. */
+  holdsCollapse: 1048576,
+  /** Some descendant has any other aspect, so the content is more than text. */
+  holdsMore: 2097152,
 } as const;
-const EVERY = 65535;
+const EVERY = 4194303;
 const EVERY_OWN = EVERY & ~Aspect.shadow;
 
 /** A dark ink has a channel below this. */
@@ -67,12 +79,12 @@ function tempered(aspect: number, property: string, value: string): number {
 const PROPERTIES: [RegExp, number][] = [
   [/^all$/, EVERY_OWN],
   [/^position$/, Aspect.display | Aspect.place],
-  [/^(display|float|content-visibility)$/, Aspect.display],
+  [/^(display|float)$/, Aspect.display],
   [/^visibility$/, Aspect.visibility],
   [/^(opacity|filter)$/, Aspect.fade],
   [/^(transform|translate|scale|rotate|zoom|text-indent)$/, Aspect.place],
   [/^clip(-path)?$/, Aspect.clip],
-  [/^(overflow(-[xy]|-block|-inline)?|contain)$/, Aspect.overflow],
+  [/^(overflow(-[xy]|-block|-inline)?|contain|content-visibility)$/, Aspect.overflow],
   [/^cursor$/, Aspect.cursor],
   [/^(color|font|font-size|-webkit-text-fill-color|-webkit-text-security)$/, Aspect.ink],
   [/^background-(color|image)$/, Aspect.background],
@@ -82,6 +94,7 @@ const PROPERTIES: [RegExp, number][] = [
 const INLINE_TAGS = words(
   "span a b i u s em strong code abbr cite dfn kbd samp var time label del ins bdi img",
 );
+const MERE_TEXT_TAGS = words("span b i u em strong code");
 const BLOCK_TAGS = words(`
   div p ul ol li dl dt dd h1 h2 h3 h4 h5 h6 section article aside nav main header footer blockquote figure form
   tr td th thead tbody`);
@@ -90,17 +103,15 @@ const BUILT_IN = Aspect.display | Aspect.ink | Aspect.background | Aspect.flow;
 const SPECIAL_TAGS = words("html dialog marquee slot");
 const STYLING_ATTRIBUTES = words("hidden popover bgcolor background align");
 
-const aspectOfProperty = new Map<string, number>();
+const aspectOfProperty = remembered(
+  (property) => PROPERTIES.find(([pattern]) => pattern.test(property))?.[1] ?? 0,
+);
 
 function aspectsDeclared(style: CSSStyleDeclaration): number {
   let aspects = 0;
   for (let at = style.length - 1; at >= 0; at--) {
     const property = style.item(at);
-    let aspect = aspectOfProperty.get(property);
-    if (aspect === undefined) {
-      aspect = PROPERTIES.find(([pattern]) => pattern.test(property))?.[1] ?? 0;
-      aspectOfProperty.set(property, aspect);
-    }
+    const aspect = aspectOfProperty(property);
     if (aspect !== 0) aspects |= tempered(aspect, property, style.getPropertyValue(property));
     // Only a negative or a huge margin takes an element out of sight. One set through `var()` reads as empty.
     if (property.startsWith("margin") && /^$|-|\d{4}/.test(style.getPropertyValue(property))) {
@@ -111,7 +122,7 @@ function aspectsDeclared(style: CSSStyleDeclaration): number {
 }
 
 /** For each selector in a list, something that an element must have to match: `#id`, `.class`, `tag`, `[name` or `*`. */
-function keysOf(selectors: string): string[] {
+const keysOf = remembered((selectors) => {
   let plain = selectors
     .replace(/\\(?:[\da-f]{1,6} ?|.)|"(?:[^"\\]|\\.)*"/gi, (found) => (found[0] === '"' ? "" : "\0"))
     .replace(/(\[[\w-]*)[^\]]*\]/g, "$1]")
@@ -127,23 +138,26 @@ function keysOf(selectors: string): string[] {
     if (!key) return last.startsWith(":root") ? "html" : "*";
     return key[0].includes("\0") ? `${key[0][0]}\0` : key[0];
   });
-}
+});
 
 /** The key under which `keysOf` files a class or id. Those that a selector has to escape share one. */
 function keyOfName(sigil: string, name: string): string {
   return sigil + (/^-?\d|^-$|[^\w\u0080-\uffff-]/.test(name) ? "\0" : name.toLowerCase());
 }
 
-const MILD = Aspect.darkInk | Aspect.paleBackground | Aspect.collapse;
+const MILD_INK = Aspect.darkInk | Aspect.paleBackground | Aspect.holdsMildInk;
+const COLLAPSE = Aspect.collapse | Aspect.holdsCollapse;
+const MILD = MILD_INK | COLLAPSE;
 const MOST_SEARCHES = 60;
+/** Deeper elements go unindexed, which spares the stack. */
+const MOST_LEVELS = 3000;
 const COMMON_KEYS = words("* span div a p li td tr code");
 const isCommon = perPass(
-  (key: string) => COMMON_KEYS.has(key) && document.getElementsByTagName(key).item(1000) !== null,
+  (key: string) => COMMON_KEYS.has(key) && document.getElementsByTagName(key).item(300) !== null,
 );
 
 class StyleIndex {
   private readonly byKey = new Map<string, number>();
-  private readonly byClassList = new Map<string, number>();
   private readonly matched = new Map<Element, number>();
   private searches = 0;
 
@@ -205,64 +219,97 @@ class StyleIndex {
     return this.byKey.get(key) ?? 0;
   }
 
-  private ofClasses(list: string): number {
-    let aspects = this.byClassList.get(list);
-    if (aspects === undefined) {
-      aspects = list.split(/[\t\n\f\r ]+/).reduce((all, name) => all | this.under(keyOfName(".", name)), 0);
-      this.byClassList.set(list, aspects);
-    }
-    return aspects;
-  }
+  private readonly ofClasses = remembered((list) =>
+    list
+      .split(/[\t\n\f\r ]+/)
+      .reduce(
+        (all, name) => all | this.under(keyOfName(".", name)),
+        this.under("[class") | (ERROR_WORD.test(list) ? Aspect.message : 0),
+      ),
+  );
 
-  aspectsOf(element: Element, ofParent: number | undefined): number {
+  private readonly ofTag = remembered((tag) => {
+    if (SPECIAL_TAGS.has(tag) || tag.includes("-")) return EVERY_OWN;
+    const own = this.under("*") | this.under(tag) | (MERE_TEXT_TAGS.has(tag) ? 0 : Aspect.meaning);
+    return INLINE_TAGS.has(tag) ? own : own | Aspect.block | (BLOCK_TAGS.has(tag) ? 0 : BUILT_IN);
+  });
+
+  private readonly ofAttribute = remembered((name) =>
+    STYLING_ATTRIBUTES.has(name)
+      ? EVERY_OWN
+      : Aspect.attributes | this.under(`[${name}`) | (name === "href" ? Aspect.darkInk : 0),
+  );
+
+  /** Notes the aspects of an element and its descendants. One tight loop is several times quicker than asking as we walk. */
+  tabulate(element: Element, table: Map<Element, number>, levels: number): number {
     // A shadow tree has sheets of its own, which also reach its host and the host's children.
-    const mayBeInShadow = ofParent === undefined || ofParent & Aspect.shadow;
-    if (element.shadowRoot || (mayBeInShadow && element.getRootNode() !== document)) return EVERY;
-    if (mayBeInShadow && element.parentElement?.shadowRoot) return EVERY_OWN;
-    return this.lookUp(element) | (this.matched.get(element) ?? 0);
+    const isHost = element.shadowRoot !== null;
+    let aspects = isHost || levels === 0 ? EVERY : this.lookUp(element) | (this.matched.get(element) ?? 0);
+    for (let child = levels > 0 && element.firstElementChild; child; child = child.nextElementSibling) {
+      aspects |= heldBy(this.tabulate(child, table, levels - 1));
+      if (isHost) table.delete(child);
+    }
+    table.set(element, aspects);
+    return aspects;
   }
 
   private lookUp(element: Element): number {
-    const tag = element.localName;
-    const isPlain = INLINE_TAGS.has(tag) || BLOCK_TAGS.has(tag);
-    if (!(element instanceof HTMLElement) || (!isPlain && (SPECIAL_TAGS.has(tag) || tag.includes("-"))))
-      return EVERY_OWN;
-    let aspects = (isPlain ? 0 : BUILT_IN) | this.under("*") | this.under(tag);
-    if (!element.hasAttributes()) return aspects;
+    if (!(element instanceof HTMLElement)) return EVERY_OWN;
+    let aspects = this.ofTag(element.localName);
     for (const name of element.getAttributeNames()) {
-      if (name === "class") aspects |= this.ofClasses(element.className) | this.under("[class");
-      else if (STYLING_ATTRIBUTES.has(name)) return EVERY_OWN;
+      if (name === "class") aspects |= this.ofClasses(element.className);
       else {
-        aspects |= Aspect.attributes | this.under(`[${name}`);
+        aspects |= this.ofAttribute(name);
         if (name === "id") aspects |= this.under(keyOfName("#", element.getAttribute("id") ?? ""));
         else if (name === "style")
           aspects |= aspectsDeclared(Reflect.get(HTMLElement.prototype, "style", element));
-        else if (name === "href") aspects |= Aspect.darkInk;
       }
     }
-    return aspects;
+    // An empty element that takes room may have a closed shadow root.
+    return aspects & ~MILD || element.firstChild || !element.offsetWidth ? aspects : aspects | Aspect.meaning;
   }
 }
 
-let index: StyleIndex | undefined;
+/** What an element's aspects add to its parent's. */
+export function heldBy(aspects: number): number {
+  return (
+    (aspects & ~MILD ? Aspect.holdsMore : 0) |
+    (aspects & MILD_INK ? Aspect.holdsMildInk : 0) |
+    (aspects & COLLAPSE ? Aspect.holdsCollapse : 0)
+  );
+}
+
+function remembered<T>(compute: (key: string) => T): (key: string) => T {
+  const answers = new Map<string, T>();
+  return (key) => {
+    let answer = answers.get(key);
+    if (answer === undefined) {
+      answer = compute(key);
+      answers.set(key, answer);
+    }
+    return answer;
+  };
+}
+
+let table: Map<Element, number> | undefined;
 
 /** Runs `read`, which is about to look at many elements, with the index in place where it pays. */
 export function withStyleIndex<T>(read: () => T): T {
-  const built = new StyleIndex(document.getElementsByTagName("*").length);
-  index = built.read() ? built : undefined;
+  const index = new StyleIndex(document.getElementsByTagName("*").length);
+  if (document.documentElement && index.read()) {
+    table = new Map();
+    index.tabulate(document.documentElement, table, MOST_LEVELS);
+  }
   try {
     return read();
   } finally {
-    index = undefined;
+    table = undefined;
   }
 }
 
-/**
- * The aspects that may be set on this very element. The others are inherited, or have their usual value.
- * Those of its parent in the rendered tree, where they are at hand, save some looking.
- */
-export function aspectsOf(element: Element, ofParent?: number): number {
-  return index ? index.aspectsOf(element, ofParent) : EVERY;
+/** The aspects that may be set on this very element. The others are inherited, or have their usual value. */
+export function aspectsOf(element: Element): number {
+  return table?.get(element) ?? EVERY;
 }
 
 export const styleOf = perPass((element: Element) => getComputedStyle(element));
@@ -270,7 +317,7 @@ export const styleOf = perPass((element: Element) => getComputedStyle(element));
 /** The computed `display`, or just "block" for a plain element of any block-level kind. */
 export function displayOf(element: Element, aspects = aspectsOf(element), ofParent = EVERY): string {
   if (aspects & Aspect.display) return styleOf(element).display;
-  if (!INLINE_TAGS.has(element.localName)) return "block";
+  if (aspects & Aspect.block) return "block";
   // The children of a flex or grid container are blocks.
   const parent = ofParent & Aspect.display ? element.parentElement : null;
   return parent && laysOutChildren(parent) ? styleOf(element).display : "inline";
@@ -281,14 +328,7 @@ const laysOutChildren = perPass(
     (aspectsOf(element) & Aspect.display) !== 0 && /flex|grid|box|contents/.test(styleOf(element).display),
 );
 
-function inherited(aspect: number, property: "visibility" | "textTransform"): (element: Element) => string {
-  const read = perPass((element: Element): string =>
-    aspectsOf(element) & aspect || !element.parentElement
-      ? styleOf(element)[property]
-      : read(element.parentElement),
-  );
-  return read;
+/** Whether the element's content is inline text, with at most a mild aspect. */
+export function holdsMereText(element: Element, aspects: number): boolean {
+  return !(aspects & Aspect.holdsMore || (aspects & Aspect.display && laysOutChildren(element)));
 }
-
-export const visibilityOf = inherited(Aspect.visibility, "visibility");
-export const textTransformOf = inherited(Aspect.flow, "textTransform");

@@ -1,6 +1,8 @@
+const LOOSE = /[\t\n\f\r]|^ | $| {2}/;
+
 /** Collapses and trims ASCII white space. A no-break space is content. */
 export function squeeze(text: string): string {
-  return text.replace(/[\t\n\f\r ]+/g, " ").replace(/^ | $/g, "");
+  return LOOSE.test(text) ? text.replace(/[\t\n\f\r ]+/g, " ").replace(/^ | $/g, "") : text;
 }
 
 export function isBlank(text: string): boolean {
@@ -19,3 +21,7 @@ export function transformed(text: string, transform: string): string {
   if (transform !== "capitalize") return text;
   return text.replace(/(?<![\p{L}\p{N}'’])\p{Ll}/gu, (letter) => letter.toUpperCase());
 }
+
+/** A word in a class or id that marks an error or status message. */
+export const ERROR_WORD =
+  /(?<![a-z])(?<!no-?)(errors?|err(?=[-_])|invalid|danger|alert|toast|snackbar)(?![a-z])|Error/;

@@ -23,6 +23,9 @@ export interface Context extends Manner {
   readonly grid: Grid | undefined;
 }
 
+/** The aspects that can change a context. */
+const OWN_STYLE = Aspect.shadow - 1;
+
 /** `background` is the colour behind the document, if it is known. */
 export function contextOfPage(background: string | undefined, modal: Modal | undefined): Context {
   return {
@@ -54,7 +57,7 @@ export function contextAround(element: Element, page: Context): Context {
 
 /** The context as the element's style and inertness change it. */
 export function contextInside(element: Element, aspects: number, display: string, outer: Context): Context {
-  if (aspects === 0) return outer;
+  if (!(aspects & OWN_STYLE)) return outer;
   const sight = sightInside(element, aspects, display, outer.sight);
   const ink = outer.ink.inside(element, aspects);
   let { preserved, transform, behind, inert } = outer;

@@ -50,6 +50,7 @@ export class Ink {
   private verdict: "legible" | "blends" | "illegible" | undefined;
   /** Dark on pale, which rules that set only such colours cannot spoil. They then need no reading. */
   private plain: boolean | undefined;
+  private fill: Rgba | undefined;
   private known: { background: Rgba | undefined } | undefined;
 
   private constructor(
@@ -86,6 +87,11 @@ export class Ink {
     return this.pseudoStyle ?? styleOf(this.element);
   }
 
+  private get color(): Rgba {
+    this.fill ??= parse(this.style.webkitTextFillColor);
+    return this.fill;
+  }
+
   /** Undefined for a picture, or if it is not known. */
   private get background(): Rgba | undefined {
     this.known ??= { background: this.paints ? this.painted() : this.outer?.background };
@@ -104,14 +110,17 @@ export class Ink {
     return this.background && `rgb(${this.background.slice(0, 3).map(Math.round).join(", ")})`;
   }
 
-  private isPlain(): boolean {
+  isPlain(): boolean {
     if (this.plain === undefined) {
-      const [red, green, blue, alpha] = parse(this.style.webkitTextFillColor);
-      const isDark = alpha === 1 && Math.min(red, green, blue) < DARK;
+      const [red, green, blue, alpha] = this.color;
+      const behind = this.background;
+      this.verdict ??= this.judge(this.style);
       this.plain =
-        isDark &&
-        Math.min(...(this.background?.slice(0, 3) ?? [0])) >= PALE &&
-        this.judge(this.style) === "legible";
+        alpha === 1 &&
+        Math.min(red, green, blue) < DARK &&
+        behind !== undefined &&
+        Math.min(behind[0], behind[1], behind[2]) >= PALE &&
+        this.verdict === "legible";
     }
     return this.plain;
   }
@@ -131,7 +140,7 @@ export class Ink {
       return size > 0 && (filled || style.stroke !== "none") ? "legible" : "illegible";
     }
     if (size < SMALLEST_LEGIBLE_PX) return "illegible";
-    const color = parse(style.webkitTextFillColor);
+    const { color } = this;
     const transparent = color[3] <= 0.05;
     if (!transparent) {
       const blends =

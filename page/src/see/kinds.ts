@@ -7,7 +7,7 @@ import { perPass } from "../aria/pass";
 import { referencedBy } from "../aria/relations";
 import { isEditingHost, roleOf } from "../aria/role";
 import { Aspect, styleOf } from "../aria/styles";
-import { isBlank, words } from "../aria/text";
+import { ERROR_WORD, isBlank, words } from "../aria/text";
 import { isRendered } from "../aria/visibility";
 import { frameIdOf } from "../frames";
 import type { Context } from "./context";
@@ -194,19 +194,19 @@ const fieldMessages = perPass(
     ),
 );
 
-const ERROR_WORD =
-  /(?<![a-z])(?<!no-?)(errors?|err(?=[-_])|invalid|danger|alert|toast|snackbar)(?![a-z])|Error/;
 const soundsLikeError = perPass((name: string) => ERROR_WORD.test(name));
 
 /** Whether the element is an error or status message, though it has no role that says so. */
 export function isMessage(element: Element, aspects: number): boolean {
   const hasMoreThanClass = aspects & Aspect.attributes;
+  if (!hasMoreThanClass && !(aspects & Aspect.message)) return false;
   const id = hasMoreThanClass ? element.getAttribute("id") : null;
   if (id && fieldMessages(element.getRootNode()).has(element)) return true;
-  const { className } = element;
   const live = hasMoreThanClass && /^(polite|assertive)$/.test(element.getAttribute("aria-live") ?? "");
   const named =
-    live || (typeof className === "string" && soundsLikeError(className)) || (id && ERROR_WORD.test(id));
+    live ||
+    (aspects & Aspect.message && soundsLikeError(element.getAttribute("class") ?? "")) ||
+    (id && ERROR_WORD.test(id));
   return Boolean(named) && element.childElementCount < 12 && (element.textContent?.length ?? 0) < 500;
 }
 

@@ -16,7 +16,7 @@ export interface Manner {
 
 /** Characters that draw nothing, or an icon from a font: both mean nothing to a reader, and can smuggle text. */
 const UNDRAWN = /[\u00ad\u200b\u202a-\u202e\u2060-\u2069\ufeff\ue000-\uf8ff]|\udb40[\udc00-\udc7f]/g;
-const UNUSUAL = /[\u00ad\u200b-\uffff]|\d{4}/;
+const UNUSUAL = /[\u00ad\u200b\u202a-\u202e\u2060-\u2069\ud800-\uf8ff\ufeff]|\d{4}/;
 
 /** Page text made fit to send. */
 export function cleaned(text: string): string {
@@ -24,7 +24,7 @@ export function cleaned(text: string): string {
 }
 
 function collapsed(text: string): string {
-  return text.replace(/[\t\n\f\r\u00a0 ]{2,}|[\t\n\f\r\u00a0]/g, " ");
+  return text.replace(/ [\t\n\f\r\u00a0 ]+|[\t\n\f\r\u00a0][\t\n\f\r\u00a0 ]*/g, " ");
 }
 
 export class Lines {

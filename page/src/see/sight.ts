@@ -113,7 +113,7 @@ export function sightInside(element: Element, aspects: number, display: string, 
   if (aspects & Aspect.visibility && (style.visibility === "visible") !== sight.visible) {
     sight = { ...sight, visible: !sight.visible };
   }
-  if (display === "contents") return sight;
+  if (display === "contents" || !(sight.visible || aspects & Aspect.holdsMore)) return sight;
   if (aspects & Aspect.fade) sight = faded(element, style, sight);
   const position = aspects & (Aspect.place | Aspect.clip) ? style.position : "static";
   const transformed = (aspects & Aspect.place) !== 0 && style.transform !== "none";

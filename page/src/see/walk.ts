@@ -5,7 +5,7 @@ import { nameOf } from "../aria/name";
 import { matches } from "../aria/native";
 import { labelsOf, ownedBy, ownerOf } from "../aria/relations";
 import { roleOf } from "../aria/role";
-import { Aspect, aspectsOf, displayOf, styleOf } from "../aria/styles";
+import { Aspect, aspectsOf, displayOf, heldBy, holdsMereText, styleOf } from "../aria/styles";
 import { isBlank, squeeze, transformed, words } from "../aria/text";
 import { isAriaHidden, isRendered } from "../aria/visibility";
 import { flatParent, focusedElement } from "../dom";
@@ -247,7 +247,7 @@ export class Walk {
         this.lines.write("^", element, context, false);
       }
     }
-    if (aspects & Aspect.display && styleOf(element).contentVisibility === "hidden") return;
+    if (aspects & Aspect.overflow && styleOf(element).contentVisibility === "hidden") return;
     if (aspects & Aspect.generated) this.writeGenerated(element, "::before", context);
     this.visitChildren(element, tag, aspects, context);
     if (aspects & Aspect.attributes && element.hasAttribute("aria-owns")) {
@@ -265,8 +265,7 @@ export class Walk {
       if (summary) this.visitChild(summary, aspects, context);
     } else if (assigned?.length) {
       for (const child of assigned) this.visitChild(child, aspects, context);
-    } else if (parent === element && !context.sight.doubtful && element.childElementCount === 0) {
-      // Most elements hold only text, and reading it this way makes no wrapper for the text node.
+    } else if (parent === element && this.isOneRun(element, aspects, context)) {
       this.writeText(element.textContent ?? "", element, context);
     } else {
       for (let child = parent.firstChild; child; child = child.nextSibling)
@@ -277,10 +276,32 @@ export class Walk {
   private visitChild(child: Node, ofParent: number, context: Context): void {
     if (child instanceof Text) this.writeText(child.data, child, context);
     else if (child instanceof Element) {
-      const aspects = aspectsOf(child, ofParent);
+      const aspects = aspectsOf(child);
       if (aspects & Aspect.attributes && ownerOf(child)) return;
-      this.visit(child, aspects, displayOf(child, aspects, ofParent), context);
+      const display = displayOf(child, aspects, ofParent);
+      if (display === "inline" && this.readsAlike(heldBy(aspects), context))
+        this.writeText(child.textContent, child, context);
+      else this.visit(child, aspects, display, context);
     }
+  }
+
+  /** Whether the element's text can be taken whole, as most of a page's can. */
+  private isOneRun(element: Element, aspects: number, context: Context): boolean {
+    if (holdsMereText(element, aspects) && this.readsAlike(aspects, context)) return true;
+    return !context.sight.doubtful && element.childElementCount === 0;
+  }
+
+  /** Whether inline elements with these `holds` aspects read just as the text around them does. */
+  private readsAlike(aspects: number, context: Context): boolean {
+    if (aspects & Aspect.holdsMore || context.sight.doubtful || context.delegated) return false;
+    if (context.labelled !== undefined || this.isJustAfterField) return false;
+    if ((this.options.reading && !context.verbatim) || (context.preserved && aspects & Aspect.holdsCollapse))
+      return false;
+    return !(aspects & Aspect.holdsMildInk) || context.ink.isPlain();
+  }
+
+  private get isJustAfterField(): boolean {
+    return this.lines.nodes.length - this.lastField < 2;
   }
 
   private writeGenerated(element: Element, pseudo: Pseudo, context: Context): void {
@@ -312,8 +333,7 @@ export class Walk {
     }
     if (!context.notice && context.labelled?.includes(squeeze(shown).trim().toLowerCase())) return;
     // Red words just after a field are its error message.
-    const isError =
-      !context.notice && lines.nodes.length - this.lastField < 2 && /\p{L}/u.test(text) && isRed(source);
+    const isError = !context.notice && this.isJustAfterField && /\p{L}/u.test(text) && isRed(source);
     lines.write(shown, source, isError ? { ...context, notice: true } : context, verdict === "pending");
   }
 }
