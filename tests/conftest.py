@@ -103,6 +103,7 @@ def visit(_keeper, request):
 
     def open_url(url):
         session = _keeper.take()
+        session.call("clear_events")
         session.call("open", url=url)
         return session
 

@@ -2,6 +2,9 @@
 
 import { actMethods } from "./act/methods";
 import { frameId, serve } from "./channel";
+import { debugMethods } from "./debug/methods";
+import { expectProbe } from "./debug/probe-line";
+import { setWatch, type Watch } from "./debug/watch";
 import { greetParent } from "./frames";
 import { lifecycleMethods } from "./lifecycle";
 import { addListeners } from "./listeners";
@@ -11,12 +14,20 @@ import { seeMethods } from "./see/methods";
 import { waitMethods } from "./wait";
 
 declare global {
-  var running: { document: Document; frameId: string; addListeners(): void } | undefined;
+  var running:
+    | {
+        document: Document;
+        frameId: string;
+        addListeners(): void;
+        expectProbe(): void;
+        setWatch(watch: Watch): void;
+      }
+    | undefined;
 }
 
 // `document.open()` runs this script again in the same document, whose agent carries on.
 if (globalThis.running?.document !== document) {
-  globalThis.running = { document, frameId, addListeners };
+  globalThis.running = { document, frameId, addListeners, expectProbe, setWatch };
   serve({
     ...lifecycleMethods,
     ...locateMethods,
@@ -24,7 +35,9 @@ if (globalThis.running?.document !== document) {
     ...seeMethods,
     ...pictureMethods,
     ...waitMethods,
+    ...debugMethods,
   });
   greetParent();
 }
 globalThis.running.addListeners();
+globalThis.running.expectProbe();

@@ -15,7 +15,7 @@ export type Notice =
   | { kind: "parsed" }
   | { kind: "changed" }
   | { kind: "gone" }
-  | { kind: "page_error"; message: string };
+  | { kind: "reports"; reports: object[] };
 
 interface Request {
   method: string;

@@ -22,6 +22,19 @@ class SessionOptions(TypedDict, total=False):
     """The id of an X11 window, which the session's windows fill as panels. Implies `visible`."""
     download_dir: str | PathLike[str] | None
     """Where downloads are saved. Default: the session's own folder under `downloads` in agent-dock's home."""
+    state: str | PathLike[str] | None
+    """A file of cookies and localStorage to start with, as `load_state` reads it."""
+    scale: float | None
+    """Device pixels to a CSS pixel: a whole number from 1 to 4. Default: the display's."""
+    user_agent: str | None
+    locale: str | None
+    """A language tag such as `de-DE`. Default: `en-US`."""
+    color_scheme: Literal["light", "dark"]
+    """Default: light."""
+    proxy: str | None
+    """For every request: `http://`, `https://` or `socks5://`, then `[user:password@]host:port`."""
+    allow_eval: bool
+    """False refuses every command that runs a caller's script."""
 
 
 class Commands:
@@ -253,16 +266,23 @@ class Commands:
         self,
         expression: str,
         *,
+        frame: str | dict[str, Any] | None = None,
+        max_depth: int | None = None,
+        max_entries: int | None = None,
         timeout_ms: int | None = None,
         window: str | None = None,
     ) -> Any:
         """Run JavaScript in the page and return its value. A promise is awaited.
 
-        expression: An expression, or statements with a `return`.
+        expression: An expression, or statements: the last expression or a `return` gives the value.
+        frame: An iframe or an element in one, or a frame's name or part of its URL. Default: the main
+            frame.
+        max_depth: How deep to follow the value, up to 64. Default: 20.
+        max_entries: Of each array or object. Default: what fits in 16 million characters.
         timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
         window: A window's id or part of its title. Default: the current window.
         """
-        return self.call("eval", expression=expression, timeout_ms=timeout_ms, window=window)["value"]
+        return self.call("eval", expression=expression, frame=frame, max_depth=max_depth, max_entries=max_entries, timeout_ms=timeout_ms, window=window)["value"]
 
     def screenshot(
         self,
@@ -460,6 +480,229 @@ class Commands:
         """
         return results.WindowRow(self.call("hide", timeout_ms=timeout_ms, window=window))
 
+    def console(
+        self,
+        *,
+        level: Literal["debug", "log", "info", "warn", "error"] | None = None,
+        text: str | None = None,
+        after: int | None = None,
+        limit: int | None = None,
+        wait_ms: int | None = None,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.EventPage:
+        """Read console messages, uncaught errors, failed resources and CSP violations, from every frame.
+
+        level: This level and worse.
+        text: Only messages that contain this.
+        after: An earlier reply's `next`.
+        limit: Default: 200.
+        wait_ms: How long to wait for a first match.
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.EventPage(self.call("console", level=level, text=text, after=after, limit=limit, wait_ms=wait_ms, timeout_ms=timeout_ms, window=window))
+
+    def network(
+        self,
+        *,
+        url: str | None = None,
+        failed: bool | None = None,
+        headers: bool | None = None,
+        unmask: bool | None = None,
+        har: str | PathLike[str] | None = None,
+        after: int | None = None,
+        limit: int | None = None,
+        wait_ms: int | None = None,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.Traffic:
+        """Read the requests that pages made: method, status, timing and failure. `instrument` adds bodies.
+
+        url: Only URLs that contain this.
+        failed: Only failures, and statuses from 400.
+        headers: Include headers.
+        unmask: Include headers, without masking credentials.
+        har: Write the matches to this HAR file instead of listing them.
+        after: An earlier reply's `next`.
+        limit: Default: 200.
+        wait_ms: How long to wait for a first match.
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.Traffic(self.call("network", url=url, failed=failed, headers=headers, unmask=unmask, har=har, after=after, limit=limit, wait_ms=wait_ms, timeout_ms=timeout_ms, window=window))
+
+    def events(
+        self,
+        *,
+        kinds: Sequence[Literal["lifecycle", "console", "network", "dom", "mutation", "dialog", "download", "share"]] | None = None,
+        unmask: bool | None = None,
+        after: int | None = None,
+        limit: int | None = None,
+        wait_ms: int | None = None,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.EventPage:
+        """Read the session's event log.
+
+        kinds: Default: all.
+        unmask: Do not mask credential headers.
+        after: An earlier reply's `next`.
+        limit: Default: 200.
+        wait_ms: How long to wait for a first match.
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.EventPage(self.call("events", kinds=kinds, unmask=unmask, after=after, limit=limit, wait_ms=wait_ms, timeout_ms=timeout_ms, window=window))
+
+    def clear_events(
+        self,
+        *,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.EventsCleared:
+        """Empty the event log. Sequence numbers go on.
+
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.EventsCleared(self.call("clear_events", timeout_ms=timeout_ms, window=window))
+
+    def instrument(
+        self,
+        *,
+        network: bool | None = None,
+        mutations: bool | None = None,
+        mutation_selector: str | None = None,
+        capture_request_bodies: bool | None = None,
+        capture_response_bodies: bool | None = None,
+        max_body_chars: int | None = None,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.Instrumentation:
+        """Choose what the event log records, from now on and after navigation. What is left out returns to its
+        default.
+
+        mutations: Record DOM changes as `mutation` events.
+        mutation_selector: Only the changes within this CSS selector's first match.
+        capture_request_bodies: Of fetch, XHR and WebSocket.
+        max_body_chars: 100 to 1,000,000.
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.Instrumentation(self.call("instrument", network=network, mutations=mutations, mutation_selector=mutation_selector, capture_request_bodies=capture_request_bodies, capture_response_bodies=capture_response_bodies, max_body_chars=max_body_chars, timeout_ms=timeout_ms, window=window))
+
+    def listen(
+        self,
+        id: str,
+        selector: str,
+        event: str,
+        *,
+        capture: bool | None = None,
+        debounce_ms: int | None = None,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.Installed:
+        """Record a DOM event on matching elements as `dom` events, in every frame and after navigation.
+
+        id: Names it for `unlisten`. The same id replaces.
+        selector: A CSS selector.
+        event: Such as `click`.
+        capture: False hears it after the page's handlers, and only if it bubbles.
+        debounce_ms: After one event, ignore others for this long.
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.Installed(self.call("listen", id=id, selector=selector, event=event, capture=capture, debounce_ms=debounce_ms, timeout_ms=timeout_ms, window=window))
+
+    def unlisten(
+        self,
+        id: str,
+        *,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.Removed:
+        """Remove a listener that `listen` added.
+
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.Removed(self.call("unlisten", id=id, timeout_ms=timeout_ms, window=window))
+
+    def cookies(
+        self,
+        *,
+        url: str | None = None,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.CookieList:
+        """List the session's cookies, HttpOnly ones included.
+
+        url: Only those of this URL's host.
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.CookieList(self.call("cookies", url=url, timeout_ms=timeout_ms, window=window))
+
+    def set_cookies(
+        self,
+        cookies: Sequence[dict[str, Any]],
+        *,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.Restored:
+        """Set cookies, HttpOnly ones included. They go with the next request.
+
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.Restored(self.call("set_cookies", cookies=cookies, timeout_ms=timeout_ms, window=window))
+
+    def clear_cookies(
+        self,
+        *,
+        url: str | None = None,
+        name: str | None = None,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.CookiesCleared:
+        """Delete the session's cookies.
+
+        url: Only those of this URL's host.
+        name: Only those with this name.
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.CookiesCleared(self.call("clear_cookies", url=url, name=name, timeout_ms=timeout_ms, window=window))
+
+    def save_state(
+        self,
+        path: str | PathLike[str],
+        *,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.StateFile:
+        """Save cookies and localStorage, and so a login, to a file in Playwright's storage-state format.
+
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.StateFile(self.call("save_state", path=path, timeout_ms=timeout_ms, window=window))
+
+    def load_state(
+        self,
+        path: str | PathLike[str],
+        *,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.StateFile:
+        """Add a file's cookies and localStorage: a saved state, a cookies.txt or an extension's JSON export.
+
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.StateFile(self.call("load_state", path=path, timeout_ms=timeout_ms, window=window))
+
     def batch(
         self,
         steps: Sequence[dict[str, Any]],
@@ -500,4 +743,16 @@ class AsyncCommands:
     close_window = awaitable(Commands.close_window)
     show = awaitable(Commands.show)
     hide = awaitable(Commands.hide)
+    console = awaitable(Commands.console)
+    network = awaitable(Commands.network)
+    events = awaitable(Commands.events)
+    clear_events = awaitable(Commands.clear_events)
+    instrument = awaitable(Commands.instrument)
+    listen = awaitable(Commands.listen)
+    unlisten = awaitable(Commands.unlisten)
+    cookies = awaitable(Commands.cookies)
+    set_cookies = awaitable(Commands.set_cookies)
+    clear_cookies = awaitable(Commands.clear_cookies)
+    save_state = awaitable(Commands.save_state)
+    load_state = awaitable(Commands.load_state)
     batch = awaitable(Commands.batch)

@@ -43,6 +43,30 @@ class Closed(_records.Record):
     closed: bool
 
 
+class Cookie(_records.Record):
+    name: str
+    value: str
+    domain: str
+    """A leading dot includes subdomains."""
+    path: str
+    expires: int | None
+    """Epoch seconds. Null for a session cookie."""
+    secure: bool
+    http_only: bool
+    same_site: Literal["Strict", "Lax", "None"] | None
+
+
+class CookieList(_records.Record):
+    url: str | None
+    """The current page's."""
+    cookies: list[Cookie]
+
+
+class CookiesCleared(_records.Record):
+    cleared: bool
+    count: int
+
+
 class Delivered(_records.File):
     """A file that was saved, or else its content."""
 
@@ -115,6 +139,58 @@ class Element(_records.Record):
     bounds: Bounds
 
 
+class Event(_records.Record):
+    sequence: int
+    """From 1, never reused in a session."""
+    timestamp: str
+    kind: Literal["lifecycle", "console", "network", "dom", "mutation", "dialog", "download", "share"]
+    window: str
+    payload: Any
+
+
+class EventPage(_records.Record):
+    events: list[Event]
+    """Oldest first."""
+    next: int
+    """Pass it as `after` to go on. No event is skipped."""
+    more: bool
+    """Further events match already."""
+    oldest_sequence: int
+    """The oldest event that the log still holds."""
+    dropped: str | None
+    """Says which of the events asked for are no longer held."""
+
+
+class EventsCleared(_records.Record):
+    cleared: bool
+    next: int
+    """The `after` that reads what follows."""
+
+
+class HarFile(_records.Record):
+    path: str
+    entries: int
+
+
+class Installed(_records.Record):
+    installed: Listener
+
+
+class Instrumentation(_records.Record):
+    """Choose what the event log records, from now on and after navigation. What is left out returns to its default."""
+
+    network: bool
+    mutations: bool
+    """Record DOM changes as `mutation` events."""
+    mutation_selector: str | None
+    """Only the changes within this CSS selector's first match."""
+    capture_request_bodies: bool
+    """Of fetch, XHR and WebSocket."""
+    capture_response_bodies: bool
+    max_body_chars: int
+    """100 to 1,000,000."""
+
+
 class Labelled(_records.Record):
     """An element that was given a ref."""
 
@@ -122,6 +198,21 @@ class Labelled(_records.Record):
     role: str
     name: str
     bounds: Bounds
+
+
+class Listener(_records.Record):
+    """Record a DOM event on matching elements as `dom` events, in every frame and after navigation."""
+
+    id: str
+    """Names it for `unlisten`. The same id replaces."""
+    selector: str
+    """A CSS selector."""
+    event: str
+    """Such as `click`."""
+    capture: bool
+    """False hears it after the page's handlers, and only if it bubbles."""
+    debounce_ms: int
+    """After one event, ignore others for this long."""
 
 
 class Match(_records.Record):
@@ -170,6 +261,12 @@ class Opened(_records.Record):
     """The dialogs, popups and downloads that came with it."""
 
 
+class Pending(_records.Record):
+    method: str
+    url: str
+    elapsed_ms: int
+
+
 class Picture(_records.Image):
     """A file that was saved, or else its content."""
 
@@ -200,9 +297,35 @@ class Reading(_records.Text):
     """Pass it as `cursor` to go on."""
 
 
+class Removed(_records.Record):
+    removed: bool
+    """False if there was none with this id."""
+    id: str
+
+
 class Replies(_records.Record):
     steps: list[Any]
     """Each step's reply."""
+
+
+class Restored(_records.Record):
+    restored: list[str]
+    """The names of the cookies that are now set."""
+    skipped: list[Skipped]
+
+
+class Skipped(_records.Record):
+    name: str
+    reason: str
+
+
+class StateFile(_records.Record):
+    path: str
+    cookies: int
+    """How many cookies were saved or loaded."""
+    origins: int
+    """How many origins' localStorage."""
+    skipped: list[Skipped]
 
 
 class Step(_records.Record):
@@ -211,6 +334,22 @@ class Step(_records.Record):
     mechanism: Literal["semantic_api", "physical_synthetic"] | None
     verified: bool | None
     note: str | None
+
+
+class Traffic(_records.Record):
+    events: list[Event]
+    """Oldest first."""
+    next: int
+    """Pass it as `after` to go on. No event is skipped."""
+    more: bool
+    """Further events match already."""
+    oldest_sequence: int
+    """The oldest event that the log still holds."""
+    dropped: str | None
+    """Says which of the events asked for are no longer held."""
+    pending: list[Pending]
+    """The oldest requests that have not ended."""
+    har: HarFile | None
 
 
 class TreeNode(_records.Record):

@@ -9,7 +9,6 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::deadline::Deadline;
-use crate::effects::Effect;
 use crate::engine::{Destination, Notice};
 use crate::navigation::Stage;
 use crate::window::{Window, WindowState};
@@ -69,7 +68,7 @@ impl WindowState {
                 frames.children.retain(|frame| frame.id != id);
                 frames.parent_ids.remove(&id);
             }
-            Notice::PageError { message } => self.effects.push(Effect::PageError { message }),
+            Notice::Reports { reports } => reports.into_iter().for_each(|report| self.apply_report(report)),
             Notice::Child { .. } | Notice::Parsed | Notice::Changed => {}
         }
     }

@@ -11,6 +11,7 @@ use tempfile::{TempDir, TempPath};
 
 use crate::deadline::Deadline;
 use crate::engine::DownloadSink;
+use crate::events::{Kind, WindowLog};
 use crate::{Result, home};
 
 /// Both are for a whole session, so that a page cannot fill the disk with many files either.
@@ -66,7 +67,7 @@ impl Downloads {
     }
 
     /// Records a download. It has no sink if it is refused.
-    pub fn start(self: &Arc<Self>, url: String) -> (Download, Option<Arc<dyn DownloadSink>>) {
+    pub fn start(self: &Arc<Self>, url: String, log: WindowLog) -> (Download, Option<Arc<dyn DownloadSink>>) {
         let mut all = self.all.lock();
         let id = all.len() + 1;
         let download =
@@ -78,7 +79,12 @@ impl Downloads {
         all.push(download.clone());
         (
             download,
-            Some(Arc::new(Transfer { downloads: self.clone(), index: id - 1, staged: Mutex::default() })),
+            Some(Arc::new(Transfer {
+                downloads: self.clone(),
+                index: id - 1,
+                staged: Mutex::default(),
+                log,
+            })),
         )
     }
 
@@ -101,6 +107,7 @@ struct Transfer {
     downloads: Arc<Downloads>,
     index: usize,
     staged: Mutex<Option<(TempDir, String)>>,
+    log: WindowLog,
 }
 
 impl Transfer {
@@ -156,6 +163,7 @@ impl DownloadSink for Transfer {
             }
             Err(reason) => (download.state, download.reason) = (DownloadState::Failed, Some(reason)),
         }
+        self.log.add(Kind::Download, download);
         self.downloads.ended.notify_all();
     }
 }

@@ -4,11 +4,15 @@ use std::path::PathBuf;
 
 use schemars::{JsonSchema, Schema};
 use serde::{Deserialize, Serialize};
+use url::Url;
 
 use crate::command::schema_of;
+use crate::state::State;
 use crate::{Caller, Error, Result, arguments, home};
 
 const MAX_VIEWPORT_SIDE: u32 = 8192;
+const SCALES: [f64; 4] = [1.0, 2.0, 3.0, 4.0];
+const MAX_USER_AGENT_BYTES: usize = 1000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -35,7 +39,16 @@ impl Viewport {
     }
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum ColorScheme {
+    #[default]
+    #[serde(alias = "no-preference")]
+    Light,
+    Dark,
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct SessionOptions {
     /// 1 to 64 of `A-Za-z0-9_-`. Within a process, one id gives one session. Default: a fresh anonymous one.
@@ -48,6 +61,38 @@ pub struct SessionOptions {
     pub parent_window: Option<u32>,
     /// Where downloads are saved. Default: the session's own folder under `downloads` in agent-dock's home.
     pub download_dir: Option<PathBuf>,
+    /// A file of cookies and localStorage to start with, as `load_state` reads it.
+    pub state: Option<PathBuf>,
+    /// Device pixels to a CSS pixel: a whole number from 1 to 4. Default: the display's.
+    pub scale: Option<f64>,
+    pub user_agent: Option<String>,
+    /// A language tag such as `de-DE`. Default: `en-US`.
+    pub locale: Option<String>,
+    /// Default: light.
+    pub color_scheme: ColorScheme,
+    /// For every request: `http://`, `https://` or `socks5://`, then `[user:password@]host:port`.
+    pub proxy: Option<String>,
+    /// False refuses every command that runs a caller's script.
+    pub allow_eval: bool,
+}
+
+impl Default for SessionOptions {
+    fn default() -> Self {
+        Self {
+            session: None,
+            viewport: Viewport::default(),
+            visible: false,
+            parent_window: None,
+            download_dir: None,
+            state: None,
+            scale: None,
+            user_agent: None,
+            locale: None,
+            color_scheme: ColorScheme::default(),
+            proxy: None,
+            allow_eval: true,
+        }
+    }
 }
 
 impl SessionOptions {
@@ -78,8 +123,71 @@ impl SessionOptions {
         Ok(home::home()?.join("downloads").join(own))
     }
 
+    pub(crate) fn read_state(&self) -> Result<Option<State>> {
+        let file = self.state.as_ref().filter(|file| !file.as_os_str().is_empty());
+        file.map(|file| State::read(&Caller::default().absolute_path(&file.to_string_lossy())?)).transpose()
+    }
+
+    pub(crate) fn user_agent(&self) -> Result<Option<&str>> {
+        let Some(text) = given(&self.user_agent) else { return Ok(None) };
+        if text.len() > MAX_USER_AGENT_BYTES || !text.bytes().all(|byte| (b' '..=b'~').contains(&byte)) {
+            let rule = format!("one line of at most {MAX_USER_AGENT_BYTES} ASCII characters");
+            return Err(Error::invalid(format!("`user_agent` must be {rule}")));
+        }
+        Ok(Some(text))
+    }
+
+    /// The locale as a language tag. A POSIX name such as `de_DE.UTF-8` is one too.
+    pub(crate) fn language(&self) -> Result<String> {
+        let name = given(&self.locale).and_then(|name| name.split(['.', '@']).next()).unwrap_or("en-US");
+        let subtag = |(at, part): (usize, &str)| {
+            let is_word = part.bytes().all(|byte| byte.is_ascii_alphabetic());
+            match (at, part.len()) {
+                (0, 2 | 3) if is_word => Some(part.to_lowercase()),
+                (1.., 2) if is_word => Some(part.to_uppercase()),
+                (1, 4) if is_word => Some(part[..1].to_uppercase() + &part[1..].to_lowercase()),
+                (1.., 3) if part.bytes().all(|byte| byte.is_ascii_digit()) => Some(part.to_owned()),
+                _ => None,
+            }
+        };
+        let subtags: Option<Vec<_>> = name.splitn(3, ['-', '_']).enumerate().map(subtag).collect();
+        let tag = subtags.map(|subtags| subtags.join("-"));
+        tag.ok_or_else(|| {
+            Error::invalid("`locale` must be one language tag, such as `de`, `de-DE` or `zh-Hant-TW`")
+        })
+    }
+
+    /// It may hold a password, so no error quotes it.
+    pub(crate) fn proxy_url(&self) -> Result<Option<Url>> {
+        let Some(text) = given(&self.proxy) else { return Ok(None) };
+        let bad = |fault: &str| {
+            Error::invalid(format!("`proxy` {fault}"))
+                .suggest("Write it as `http://host:port` or `socks5://user:password@host:port`.")
+        };
+        let (scheme, rest) = text.split_once("://").unwrap_or(("http", text));
+        let scheme = match scheme.to_lowercase().as_str() {
+            "http" => "http",
+            "https" => "https",
+            // The engine always leaves names for the proxy to resolve.
+            "socks" | "socks5" | "socks5h" => "socks5",
+            _ => return Err(bad("must be an http, https or socks5 proxy")),
+        };
+        let url = Url::parse(&format!("{scheme}://{rest}"))
+            .map_err(|cause| bad(&format!("is not a URL: {cause}")))?;
+        if !url.has_host() || !["", "/"].contains(&&url[url::Position::BeforePath..]) {
+            return Err(bad("must name a host, and no path"));
+        }
+        Ok(Some(url))
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
         self.id().map_or(Ok(()), check_id)?;
+        self.user_agent()?;
+        self.language()?;
+        self.proxy_url()?;
+        if self.scale.is_some_and(|scale| !SCALES.contains(&scale)) {
+            return Err(Error::invalid("`scale` must be 1, 2, 3 or 4: the engine has no other"));
+        }
         self.viewport.check()
     }
 }
@@ -90,4 +198,9 @@ pub(crate) fn check_id(id: &str) -> Result<()> {
         return Ok(());
     }
     Err(Error::invalid("a session id is 1 to 64 letters, digits, `_` or `-`"))
+}
+
+/// Blank text is an option left out.
+fn given(text: &Option<String>) -> Option<&str> {
+    text.as_deref().map(str::trim).filter(|text| !text.is_empty())
 }

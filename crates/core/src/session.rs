@@ -9,8 +9,10 @@ use serde_json::Value;
 
 use crate::deadline::{Cancel, Deadline};
 use crate::downloads::Downloads;
+use crate::events::EventLog;
 use crate::holders::Holders;
 use crate::refs::RefStore;
+use crate::state::State;
 use crate::trace::Recorder;
 use crate::window::Window;
 use crate::window_list::WindowList;
@@ -21,6 +23,8 @@ static NAMED: Lazy<Mutex<HashMap<String, Weak<Session>>>> = Lazy::new(Mutex::def
 /// Shares nothing with another session, and keeps nothing on disk. Dropping it closes its windows.
 pub struct Session {
     options: SessionOptions,
+    /// What the `state` option's file held.
+    first_state: Option<State>,
     pub(crate) windows: Arc<WindowList>,
     pub(crate) refs: Mutex<RefStore>,
     pub(crate) seen: Mutex<snapshot::Memory>,
@@ -33,21 +37,23 @@ impl Session {
     /// The live session with this id, or a new one with a blank window.
     pub fn open(options: SessionOptions) -> Result<Arc<Self>> {
         options.check()?;
+        let first_state = options.read_state()?;
         engine::start()?;
         if options.starts_shown() {
             engine::check_desktop()?;
         }
-        let session = Self::shared(options)?;
+        let session = Self::shared(options, first_state)?;
         session.window_or_new(&Deadline::new(None, Cancel::default()))?;
         Ok(session)
     }
 
-    fn shared(options: SessionOptions) -> Result<Arc<Self>> {
+    fn shared(options: SessionOptions, first_state: Option<State>) -> Result<Arc<Self>> {
         let new = |options: SessionOptions| {
             let windows = WindowList::new(Downloads::new(options.download_folder()));
             Arc::new(Self {
                 recorder: options.id().and_then(Recorder::new),
                 options,
+                first_state,
                 windows,
                 refs: Mutex::default(),
                 seen: Mutex::default(),
@@ -75,6 +81,10 @@ impl Session {
 
     pub fn options(&self) -> &SessionOptions {
         &self.options
+    }
+
+    pub fn events(&self) -> &EventLog {
+        &self.windows.events
     }
 
     /// Runs any command of the table.
@@ -143,7 +153,13 @@ impl Session {
 
     /// Opens a blank window, which becomes the current one.
     pub(crate) fn new_window(&self, deadline: &Deadline) -> Result<Arc<Window>> {
-        self.windows.open(&self.options, deadline)
+        let first_state = self.first_state.as_ref().filter(|_| !self.windows.has_profile());
+        let window = self.windows.open(&self.options, deadline)?;
+        first_state
+            .map(|state| state.restore(&window, deadline))
+            .transpose()
+            .inspect_err(|_| self.close())?;
+        Ok(window)
     }
 
     /// Closes every window, which discards the cookies and storage and fails the calls in progress.

@@ -347,7 +347,9 @@ fn evaluate(call: &Call, window: &Arc<Window>, expression: &str) -> Result<Look>
     match call.run_named("eval", json!({ "expression": expression })) {
         Ok(data) => {
             let value = serde_json::from_str::<Value>(data.get()).map_err(Error::internal)?["value"].take();
-            let is_falsy = value.is_null() || value == false || value == "" || value == 0.0 || value == "NaN";
+            let is_odd_zero =
+                value["__type"].is_string() && (value["value"] == "NaN" || value["value"] == "0");
+            let is_falsy = value.is_null() || value == false || value == "" || value == 0.0 || is_odd_zero;
             Ok(Look::new(!is_falsy, format!("it is {value}"), Seen { value: Some(value), ..Seen::default() }))
         }
         Err(error) if error.code == ErrorCode::ScriptError && !error.message.contains("SyntaxError") => {

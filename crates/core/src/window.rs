@@ -9,6 +9,8 @@ use crate::agent::Frames;
 use crate::deadline::Deadline;
 use crate::effects::{Effect, EffectLog};
 use crate::engine::{Answer, Dialog, Done, Presence, View, ViewEvent, WebProcess};
+use crate::events::WindowLog;
+use crate::events::requests::Requests;
 use crate::exact::Generation;
 use crate::navigation::{LoadMark, Loads};
 use crate::{Delivery, Error, ErrorCode, Result};
@@ -33,6 +35,8 @@ pub struct WindowState {
     pub loads: Loads,
     pub frames: Frames,
     pub effects: EffectLog,
+    pub log: WindowLog,
+    pub requests: Requests,
     pub dialog: Option<Dialog>,
     pub blocker: Option<Blocker>,
     /// The id and text of the latest web notification.
@@ -57,9 +61,11 @@ impl WindowState {
     /// Runs on the UI thread.
     fn apply(&mut self, event: ViewEvent) {
         self.revision += 1;
+        self.record(&event);
         match event {
             ViewEvent::Load(event) => self.apply_load(event),
             ViewEvent::Agent { frame, notice } => self.apply_notice(frame, notice),
+            ViewEvent::Request { id, progress } => self.requests.apply(&self.log, id, progress),
             ViewEvent::TitleChanged(title) => self.title = title,
             ViewEvent::DialogOpened(dialog) => {
                 self.effects.push(Effect::Dialog(dialog.clone()));
@@ -127,7 +133,10 @@ impl Window {
     }
 
     pub fn close(&self) {
-        self.update(|state| state.closed = true);
+        self.update(|state| {
+            state.record(&ViewEvent::Closed);
+            state.closed = true;
+        });
         self.view.close();
     }
 
@@ -142,7 +151,9 @@ impl Window {
 
     /// Shows or hides the window.
     pub fn present(&self, deadline: &Deadline, presence: Presence) -> Result<()> {
-        self.ask_engine(deadline, "the window to be placed", |view, done| view.present(presence, done))
+        self.ask_engine(deadline, "the window to be placed", |view, done| view.present(presence, done))?;
+        self.state().log.lifecycle(if presence == Presence::Hidden { "hidden" } else { "shown" });
+        Ok(())
     }
 
     pub fn state(&self) -> MutexGuard<'_, WindowState> {

@@ -8,6 +8,7 @@ use crate::deadline::Deadline;
 use crate::downloads::Downloads;
 use crate::effects::Effect;
 use crate::engine::{DownloadSink, Listener, Owner, Profile, View, ViewEvent};
+use crate::events::{EventLog, Kind, WindowLog};
 use crate::window::{Blocker, Window};
 use crate::{Error, ErrorCode, Result, SessionOptions};
 
@@ -18,6 +19,7 @@ const LONGEST_DATA_URL: usize = 60;
 pub struct WindowList {
     members: Mutex<Members>,
     pub downloads: Arc<Downloads>,
+    pub events: Arc<EventLog>,
 }
 
 #[derive(Default)]
@@ -31,7 +33,7 @@ struct Members {
 
 impl WindowList {
     pub fn new(downloads: Downloads) -> Arc<Self> {
-        Arc::new(Self { members: Mutex::default(), downloads: Arc::new(downloads) })
+        Arc::new(Self { members: Mutex::default(), downloads: Arc::new(downloads), events: Arc::default() })
     }
 
     /// In the order that they opened.
@@ -74,6 +76,11 @@ impl WindowList {
         }))
     }
 
+    /// Whether there is a store of cookies and storage, which the first window brings.
+    pub fn has_profile(&self) -> bool {
+        self.members.lock().profile.is_some()
+    }
+
     /// Opens a blank window, which becomes the current one.
     pub fn open(self: &Arc<Self>, options: &SessionOptions, deadline: &Deadline) -> Result<Arc<Window>> {
         let new_profile = || Arc::new(Profile::new(options.clone(), Arc::new(Arc::downgrade(self))));
@@ -98,6 +105,7 @@ impl WindowList {
         let window = Window::new(format!("w{}", members.ever_opened), view, opener);
         // An idle, empty window would be given a blank page in place of the one that the popup is for.
         window.state().loads.busy = opener.is_some();
+        window.state().log = WindowLog::opened(&self.events, &window);
         members.open.push(window.clone());
         let (list, listening) = (Arc::downgrade(self), Arc::downgrade(&window));
         let listener = move |event| {
@@ -171,6 +179,7 @@ impl WindowList {
             (std::mem::take(&mut members.open), members.profile.take())
         };
         closing.iter().for_each(|window| window.close());
+        self.events.on_close();
     }
 
     fn showing(&self, view: View) -> Option<Arc<Window>> {
@@ -199,7 +208,9 @@ impl Owner for Weak<WindowList> {
         let opener = empty_popup.as_ref().and_then(|popup| list.with_id(popup.opener.as_ref()?));
         let empty_popup = empty_popup.filter(|_| opener.is_some());
         window = opener.or(window);
-        let (download, sink) = list.downloads.start(brief(&url));
+        let log = window.as_ref().map(|window| window.state().log.clone()).unwrap_or_default();
+        let (download, sink) = list.downloads.start(brief(&url), log.clone());
+        log.add(Kind::Download, &download);
         window.inspect(|window| window.update(|state| state.effects.push(Effect::Download(download))));
         empty_popup.inspect(|popup| list.close(popup));
         sink

@@ -2,10 +2,12 @@
 
 pub mod act;
 pub mod batch;
+pub mod debug;
 pub mod eval;
 pub mod navigate;
 pub mod picture;
 pub mod see;
+pub mod state;
 pub mod wait;
 pub mod windows;
 
@@ -23,6 +25,8 @@ static TABLE: Lazy<Vec<CommandSpec>> = Lazy::new(|| {
         picture::commands(),
         wait::commands(),
         windows::commands(),
+        debug::commands(),
+        state::commands(),
         batch::commands(),
     ];
     families.into_iter().flatten().collect()

@@ -18,6 +18,8 @@ pub use webkitgtk::{
     Profile, View, WebProcess, check_desktop, check_process, check_running, list_monitors, start,
 };
 
+use crate::events::reports::Report;
+use crate::events::requests::Progress;
 use crate::keys::{Key, Modifiers};
 use crate::{Error, Result};
 
@@ -70,6 +72,11 @@ pub enum ViewEvent {
     Agent {
         frame: String,
         notice: Notice,
+    },
+    /// News of a request of any frame.
+    Request {
+        id: u64,
+        progress: Progress,
     },
     TitleChanged(String),
     DialogOpened(Dialog),
@@ -132,8 +139,8 @@ pub enum Notice {
     /// The document may have changed since a wait looked at it.
     Changed,
     Gone,
-    PageError {
-        message: String,
+    Reports {
+        reports: Vec<Report>,
     },
 }
 

@@ -14,7 +14,7 @@ use webkit2gtk::{
 };
 
 use super::view::{Page, View};
-use super::{local_files, popups, process};
+use super::{local_files, popups, preferences, process};
 use crate::engine::{Destination, Done, LoadEvent, Revisit, ViewEvent};
 use crate::{Delivery, Error, ErrorCode, Result, address};
 
@@ -232,6 +232,7 @@ fn on_load_failed(page: &Page, url: &str, error: &glib::Error) {
 }
 
 fn on_navigation_requested(page: &Page, decision: &NavigationPolicyDecision) -> Option<bool> {
+    preferences::use_language(&page.profile);
     let mut action = decision.navigation_action()?;
     let request = action.request()?;
     let url = String::from(request.uri()?);
@@ -302,7 +303,7 @@ fn on_resource(page: &Rc<Page>, resource: &WebResource) {
     page.stop_expecting();
 }
 
-fn certificate_faults(faults: TlsCertificateFlags) -> String {
+pub(super) fn certificate_faults(faults: TlsCertificateFlags) -> String {
     let meanings = [
         (TlsCertificateFlags::UNKNOWN_CA, "is not signed by a known authority"),
         (TlsCertificateFlags::BAD_IDENTITY, "is for another host"),

@@ -10,7 +10,7 @@ use gtk::prelude::*;
 use webkit2gtk::{Settings, UserContentManager, WebContext, WebView, WebViewExt};
 use wry::{WebViewBuilder, WebViewBuilderExtUnix, WebViewExtUnix};
 
-use super::{downloads, local_files, ui_thread};
+use super::{downloads, local_files, preferences, script, storage, ui_thread};
 use crate::engine::Owner;
 use crate::{Error, Result, SessionOptions};
 
@@ -32,6 +32,8 @@ pub(super) struct ProfileData {
     pub context: WebContext,
     pub downloads: downloads::Running,
     pub file_limit: local_files::FileLimit,
+    pub scripts: script::Scripts,
+    pub origins: storage::Origins,
     settings: Settings,
 }
 
@@ -58,12 +60,15 @@ impl Profile {
         let parts = webview.context().zip(WebViewExt::settings(&webview));
         let (context, settings) = parts.ok_or_else(|| Error::internal("a view has no context"))?;
         let (options, owner) = (self.options.clone(), self.owner.clone());
+        preferences::configure(&options, &context, &settings)?;
         let data = Rc::new(ProfileData {
             options,
             owner,
             context,
             downloads: Default::default(),
             file_limit: Default::default(),
+            scripts: Default::default(),
+            origins: Default::default(),
             settings,
         });
         downloads::connect(&data);

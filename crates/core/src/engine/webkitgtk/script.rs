@@ -1,29 +1,124 @@
-//! Runs a caller's script in the page's own world.
+//! Our scripts in the page's own world: the probe, and what a caller runs through it.
+
+use std::cell::RefCell;
+use std::ptr;
 
 use gtk::gio::Cancellable;
+use gtk::glib;
+use gtk::prelude::*;
 use javascriptcore::ValueExt;
-use webkit2gtk::WebViewExt;
+use javascriptcore_rs_sys as ffi;
+use webkit2gtk::{
+    UserContentInjectedFrames, UserContentManager, UserContentManagerExt, UserScript,
+    UserScriptInjectionTime, WebViewExt,
+};
 
-use super::view::View;
+use super::agent_channel;
+use super::ui_thread::guarded;
+use super::view::{Page, View};
 use crate::engine::Done;
-use crate::{Error, ErrorCode};
+use crate::{Error, ErrorCode, Result};
+
+const PROBE: &str = include_str!("../../../../../page/dist/probe.js");
+
+/// A session's scripts. A popup shares its opener's content manager, so they are added to each manager once.
+#[derive(Default)]
+pub(super) struct Scripts {
+    managers: RefCell<Vec<glib::WeakRef<UserContentManager>>>,
+    /// The script that tells each new document's agent what to watch, and its source.
+    watch: RefCell<Option<(UserScript, String)>>,
+}
+
+impl Scripts {
+    fn managers(&self) -> Vec<UserContentManager> {
+        let mut managers = self.managers.borrow_mut();
+        managers.retain(|manager| manager.upgrade().is_some());
+        managers.iter().filter_map(glib::WeakRef::upgrade).collect()
+    }
+}
 
 impl View {
-    /// Runs `body` as an async function in the main frame, whatever its CSP, and answers with the string
-    /// that it returns. A body that throws or does not parse is `SCRIPT_ERROR`.
-    pub fn run_in_page(&self, body: String, done: Done<String>) {
+    /// Runs `body` as an async function in the main frame, whatever its CSP, and answers with the JSON that
+    /// the probe's `settle` makes of it and of `settings`. None if it does not parse, which is only found out
+    /// with `check_syntax`: otherwise the page would hear of the error.
+    pub fn run_in_page(
+        &self,
+        body: String,
+        check_syntax: bool,
+        settings: String,
+        done: Done<Option<String>>,
+    ) {
+        let function = format!("(async function () {{{body}\n}})");
         self.with_page(done, move |page, done| {
-            page.webview.call_async_javascript_function(
-                &body,
-                None,
-                None,
-                None,
-                Cancellable::NONE,
-                |result| {
-                    let text = result.map(|value| value.to_str().into());
-                    done.answer(text.map_err(|cause| Error::new(ErrorCode::ScriptError, cause.message())));
-                },
-            );
+            if check_syntax && !parses(&function) {
+                return done.answer(Ok(None));
+            }
+            let finish = |result: Result<javascriptcore::Value, glib::Error>| {
+                guarded(|| done.answer(result.map(|json| Some(json.to_str().into())).map_err(failure)));
+            };
+            let body = format!("return (async function* () {{}}).agentDockSettle({function}, {settings})");
+            page.webview.call_async_javascript_function(&body, None, None, None, Cancellable::NONE, finish);
         });
     }
+
+    /// Gives the agents of future documents a `Watch`, as JSON, before the page's first script runs.
+    pub fn watch_from_start(&self, watch: String, done: Done<()>) {
+        self.with_page(done, move |page, done| {
+            let source = format!("running.setWatch({watch})");
+            let (frames, time) = (UserContentInjectedFrames::AllFrames, UserScriptInjectionTime::Start);
+            let script = UserScript::for_world(&source, frames, time, agent_channel::NAME, &[], &[]);
+            let earlier = page.profile.scripts.watch.replace(Some((script.clone(), source)));
+            for manager in page.profile.scripts.managers() {
+                manager.add_script(&script);
+                earlier.iter().for_each(|(earlier, _)| manager.remove_script(earlier));
+            }
+            done.answer(Ok(()));
+        });
+    }
+}
+
+fn parses(source: &str) -> bool {
+    thread_local! {
+        static PARSER: javascriptcore::Context = javascriptcore::Context::new();
+    }
+    let (mode, length) = (ffi::JSC_CHECK_SYNTAX_MODE_SCRIPT, source.len() as isize);
+    // SAFETY: the source has that length, and the rest is optional. The binding cannot take a success.
+    let check = |parser: &javascriptcore::Context| unsafe {
+        ffi::jsc_context_check_syntax(
+            parser.as_ptr(),
+            source.as_ptr().cast(),
+            length,
+            mode,
+            ptr::null(),
+            0,
+            ptr::null_mut(),
+        )
+    };
+    PARSER.with(check) == ffi::JSC_CHECK_SYNTAX_RESULT_SUCCESS
+}
+
+/// `settle` catches what a script throws, so these failures are the engine's.
+fn failure(cause: glib::Error) -> Error {
+    let never = "the script's promise can never settle: nothing is left that could resolve or reject it";
+    let message = cause.message();
+    Error::new(ErrorCode::ScriptError, if message.contains("no longer reachable") { never } else { message })
+}
+
+/// Call after the agent's script has been added, which the watch script needs.
+pub(super) fn connect(page: &Page) {
+    let scripts = &page.profile.scripts;
+    let new = page.webview.user_content_manager().filter(|manager| !scripts.managers().contains(manager));
+    let Some(manager) = new else { return };
+    scripts.managers.borrow_mut().push(manager.downgrade());
+    let (frames, time) = (UserContentInjectedFrames::AllFrames, UserScriptInjectionTime::Start);
+    manager.add_script(&UserScript::new(PROBE, frames, time, &[], &[]));
+    scripts.watch.borrow().iter().for_each(|(script, _)| manager.add_script(script));
+}
+
+/// Does for a document in which WebKit runs no user script what [`connect`] does for the others.
+pub(super) fn inject(page: &Page) {
+    let run =
+        |source: &str, world| page.webview.evaluate_javascript(source, world, None, Cancellable::NONE, drop);
+    run(PROBE, None);
+    page.profile.scripts.watch.borrow().iter().for_each(|(_, source)| run(source, Some(agent_channel::NAME)));
 }

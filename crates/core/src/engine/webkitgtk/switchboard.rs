@@ -99,6 +99,7 @@ impl Drop for Switchboard {
 /// Starts the agent in a main frame's document that has missed the user script.
 pub(super) fn inject(page: &Rc<Page>) {
     ask(page, &format!("{AGENT};{ASK_FOR_ID}"));
+    super::script::inject(page);
 }
 
 /// Runs a script that ends with the id of the page's main agent.

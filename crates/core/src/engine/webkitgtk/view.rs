@@ -16,7 +16,10 @@ use webkit2gtk::{
 use super::process::{self, WebProcess};
 use super::profile::{Profile, ProfileData};
 use super::ui_thread::{self, guarded};
-use super::{agent_channel, dialogs, input, loading, local_files, memory, popups, presence};
+use super::{
+    agent_channel, dialogs, input, loading, local_files, memory, popups, preferences, presence, resources,
+    script, storage,
+};
 use crate::engine::{Done, Listener, Presence, ViewEvent};
 use crate::{Error, ErrorCode, Result, Viewport};
 
@@ -87,7 +90,10 @@ impl View {
     ) {
         let id = self.id;
         ui_thread::post(move || match PAGES.with_borrow(|pages| pages.get(&id).cloned()) {
-            Some(page) => task(&page, done),
+            Some(page) => {
+                preferences::take_effect(&page.profile);
+                task(&page, done);
+            }
             None => done.answer(Err(Error::new(ErrorCode::WindowNotFound, "the window was closed"))),
         });
     }
@@ -137,12 +143,16 @@ impl Page {
         page.window.show_all();
         page.connect_life_cycle();
         agent_channel::connect(&page)?;
+        preferences::connect(&page);
         dialogs::connect(&page);
         loading::connect(&page);
         local_files::apply(&page);
         popups::connect(&page);
         presence::connect(&page);
         process::connect(&page);
+        resources::connect(&page);
+        script::connect(&page);
+        storage::connect(&page);
         input::give_focus(&page.webview);
         ui_thread::stop_at_exit();
         if opener.map_or(options.starts_shown(), Self::is_shown) {

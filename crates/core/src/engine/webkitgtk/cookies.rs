@@ -1,0 +1,138 @@
+//! The session's cookie store.
+
+use std::ffi::c_void;
+use std::ptr;
+
+use gtk::gio::{self, Cancellable};
+use gtk::glib::translate::{FromGlibPtrContainer, ToGlibPtr, from_glib_full};
+use gtk::glib::{self, ffi::GError, ffi::GList, gobject_ffi::GObject};
+use soup::SameSitePolicy;
+use webkit2gtk::ffi::WebKitCookieManager;
+use webkit2gtk::{CookieManager, CookieManagerExt, WebContextExt};
+
+use super::ui_thread::guarded;
+use super::view::{View, engine_error};
+use crate::Error;
+use crate::engine::Done;
+use crate::state::{Cookie, SameSite};
+
+// From WebKitGTK 2.42.
+unsafe extern "C" {
+    fn webkit_cookie_manager_get_all_cookies(
+        manager: *mut WebKitCookieManager,
+        cancellable: *mut gio::ffi::GCancellable,
+        callback: gio::ffi::GAsyncReadyCallback,
+        data: *mut c_void,
+    );
+    fn webkit_cookie_manager_get_all_cookies_finish(
+        manager: *mut WebKitCookieManager,
+        result: *mut gio::ffi::GAsyncResult,
+        error: *mut *mut GError,
+    ) -> *mut GList;
+}
+
+impl View {
+    pub fn cookies(&self, done: Done<Vec<Cookie>>) {
+        self.with_store(done, |store, done| {
+            let done = Box::into_raw(Box::new(done)).cast();
+            // SAFETY: the callback runs once, on this thread, and takes the box back.
+            unsafe {
+                webkit_cookie_manager_get_all_cookies(
+                    store.to_glib_none().0,
+                    ptr::null_mut(),
+                    Some(on_cookies),
+                    done,
+                )
+            }
+        });
+    }
+
+    /// The engine may drop a cookie without saying so.
+    pub fn set_cookies(&self, cookies: Vec<Cookie>, done: Done<()>) {
+        self.change_each(cookies, done, |store, cookie, finish| {
+            store.add_cookie(cookie, Cancellable::NONE, finish)
+        });
+    }
+
+    pub fn delete_cookies(&self, cookies: Vec<Cookie>, done: Done<()>) {
+        self.change_each(cookies, done, |store, cookie, finish| {
+            store.delete_cookie(cookie, Cancellable::NONE, finish)
+        });
+    }
+
+    /// The store works in order, so the last change's answer stands for all.
+    fn change_each(
+        &self,
+        cookies: Vec<Cookie>,
+        done: Done<()>,
+        change: fn(&CookieManager, &mut soup::Cookie, Finish),
+    ) {
+        self.with_store(done, move |store, done| {
+            let Some((last, earlier)) = cookies.split_last() else { return done.answer(Ok(())) };
+            earlier.iter().for_each(|cookie| change(store, &mut to_engine(cookie), Box::new(drop)));
+            let finish =
+                |result: Result<(), glib::Error>| guarded(|| done.answer(result.map_err(engine_error)));
+            change(store, &mut to_engine(last), Box::new(finish));
+        });
+    }
+
+    fn with_store<T: 'static>(
+        &self,
+        done: Done<T>,
+        task: impl FnOnce(&CookieManager, Done<T>) + Send + 'static,
+    ) {
+        self.with_page(done, |page, done| match page.profile.context.cookie_manager() {
+            Some(store) => task(&store, done),
+            None => done.answer(Err(Error::internal("a context has no cookie store"))),
+        });
+    }
+}
+
+type Finish = Box<dyn FnOnce(Result<(), glib::Error>)>;
+
+unsafe extern "C" fn on_cookies(store: *mut GObject, result: *mut gio::ffi::GAsyncResult, done: *mut c_void) {
+    let mut error = ptr::null_mut();
+    // SAFETY: these are the arguments of the request in `cookies`. The list and the error are ours to free.
+    let (done, cookies, error): (Box<Done<Vec<Cookie>>>, Vec<soup::Cookie>, Option<glib::Error>) = unsafe {
+        let list = webkit_cookie_manager_get_all_cookies_finish(store.cast(), result, &mut error);
+        (Box::from_raw(done.cast()), FromGlibPtrContainer::from_glib_full(list), from_glib_full(error))
+    };
+    guarded(|| {
+        done.answer(
+            error.map(engine_error).map_or_else(|| Ok(cookies.into_iter().map(from_engine).collect()), Err),
+        )
+    });
+}
+
+fn from_engine(mut cookie: soup::Cookie) -> Cookie {
+    let text = |text: Option<glib::GString>| text.unwrap_or_default().into();
+    Cookie {
+        name: text(cookie.name()),
+        value: text(cookie.value()),
+        domain: text(cookie.domain()),
+        path: text(cookie.path()),
+        expires: cookie.expires().map(|time| time.to_unix()),
+        secure: cookie.is_secure(),
+        http_only: cookie.is_http_only(),
+        same_site: Some(match cookie.same_site_policy() {
+            SameSitePolicy::Strict => SameSite::Strict,
+            SameSitePolicy::Lax => SameSite::Lax,
+            _ => SameSite::None,
+        }),
+    }
+}
+
+fn to_engine(cookie: &Cookie) -> soup::Cookie {
+    let mut made = soup::Cookie::new(&cookie.name, &cookie.value, &cookie.domain, &cookie.path, -1);
+    if let Some(time) = cookie.expires.and_then(|seconds| glib::DateTime::from_unix_utc(seconds).ok()) {
+        made.set_expires(&time);
+    }
+    made.set_secure(cookie.secure);
+    made.set_http_only(cookie.http_only);
+    made.set_same_site_policy(match cookie.same_site {
+        Some(SameSite::Strict) => SameSitePolicy::Strict,
+        Some(SameSite::Lax) | None => SameSitePolicy::Lax,
+        Some(SameSite::None) => SameSitePolicy::None,
+    });
+    made
+}

@@ -1,0 +1,352 @@
+//! A window's requests in flight, and their `network` events.
+//!
+//! The engine is the source of every request. The page's word adds only which call made it, and bodies.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::time::Instant;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::reports::Message;
+use super::{Kind, WindowLog};
+use crate::address;
+
+const MAX_IN_FLIGHT: usize = 5000;
+const MAX_REMEMBERED: usize = 100;
+/// The page agent cuts addresses at the same length, so that the two match.
+const MAX_URL_BYTES: usize = 2000;
+const UNUSABLE: &str = "it was blocked, or its type or content is not what the element needs";
+
+/// By lower-case name.
+pub type Headers = BTreeMap<String, String>;
+
+pub struct Request {
+    pub method: String,
+    pub url: String,
+    pub headers: Headers,
+}
+
+pub struct Response {
+    pub status: u16,
+    pub headers: Headers,
+}
+
+pub enum Progress {
+    Started { request: Request, is_main: bool },
+    Redirected { response: Response, request: Request },
+    Responded(Response),
+    Failed(String),
+    Cancelled,
+    Finished,
+}
+
+/// The page is about to make a request with `fetch` or XHR.
+#[derive(Debug, Deserialize)]
+pub struct Announcement {
+    id: String,
+    transport: Transport,
+    url: String,
+    body: Option<String>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Body {
+    of: Side,
+    id: String,
+    transport: Transport,
+    url: String,
+    body: String,
+}
+
+#[derive(Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Side {
+    Request,
+    Response,
+}
+
+/// What made a request, in the words of Resource Timing.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Transport {
+    Document,
+    Iframe,
+    Script,
+    Css,
+    Img,
+    Font,
+    Media,
+    Fetch,
+    Xhr,
+    #[default]
+    Resource,
+}
+
+impl Transport {
+    /// `sec-fetch-dest` goes only to secure origins and loopback; elsewhere `accept` tells some kinds apart.
+    fn of(headers: &Headers) -> Self {
+        let header = |name: &str| headers.get(name).map_or("", String::as_str);
+        match (header("sec-fetch-dest"), header("accept").split([',', ';']).next().unwrap_or_default()) {
+            ("iframe" | "frame" | "document", _) | ("", "text/html") => Self::Iframe,
+            ("script" | "worker" | "sharedworker", _) => Self::Script,
+            ("style", _) | ("", "text/css") => Self::Css,
+            ("font", _) => Self::Font,
+            ("audio" | "video" | "track", _) => Self::Media,
+            (_, "text/event-stream") => Self::Resource,
+            ("empty", _) => Self::Fetch,
+            (destination, accepted) if destination == "image" || accepted.starts_with("image/") => Self::Img,
+            _ => Self::Resource,
+        }
+    }
+
+    fn is_call(self) -> bool {
+        matches!(self, Self::Fetch | Self::Xhr)
+    }
+}
+
+/// The payload of a `network` event.
+#[derive(Default, Serialize)]
+struct Payload<'a> {
+    phase: &'a str,
+    transport: Transport,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    method: Option<&'a str>,
+    url: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status: Option<u16>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ok: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    redirected: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    location: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    duration_ms: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    encoded_body_size: Option<u64>,
+    request_id: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    headers: Option<&'a Headers>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    request_headers: Option<&'a Headers>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    body: Option<&'a str>,
+}
+
+struct InFlight {
+    id: String,
+    transport: Transport,
+    request: Request,
+    started: Instant,
+    response: Option<Response>,
+    redirected: bool,
+    /// An XHR's, which is part of its `response` event.
+    response_body: Option<String>,
+    /// An element has failed to use it, though it may load well.
+    is_unusable: bool,
+}
+
+impl InFlight {
+    fn payload<'a>(&'a self, phase: &'a str) -> Payload<'a> {
+        let Request { method, url, .. } = &self.request;
+        Payload {
+            phase,
+            transport: self.transport,
+            method: Some(method),
+            url,
+            request_id: &self.id,
+            ..Payload::default()
+        }
+    }
+
+    /// The payload of a phase that says how the request went.
+    fn outcome<'a>(&'a self, phase: &'a str) -> Payload<'a> {
+        let response = self.response.as_ref();
+        Payload {
+            status: response.map(|response| response.status),
+            duration_ms: Some((self.started.elapsed().as_secs_f64() * 1e4).round() / 10.0),
+            encoded_body_size: response
+                .and_then(|response| response.headers.get("content-length")?.parse().ok()),
+            headers: response.map(|response| &response.headers),
+            request_headers: Some(&self.request.headers),
+            ..self.payload(phase)
+        }
+    }
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Pending {
+    pub method: String,
+    pub url: String,
+    pub elapsed_ms: u64,
+}
+
+#[derive(Default)]
+pub struct Requests {
+    /// By the engine's id, and so in the order that they started.
+    in_flight: BTreeMap<u64, InFlight>,
+    announced: VecDeque<Announcement>,
+    /// Addresses whose failure the console has stated.
+    failed: VecDeque<String>,
+}
+
+impl Requests {
+    /// The requests that have not ended, oldest first.
+    pub fn pending(&self) -> impl Iterator<Item = Pending> {
+        self.in_flight.values().map(|InFlight { request, started, .. }| Pending {
+            method: request.method.clone(),
+            url: request.url.clone(),
+            elapsed_ms: started.elapsed().as_millis() as u64,
+        })
+    }
+
+    pub fn apply(&mut self, log: &WindowLog, id: u64, progress: Progress) {
+        match progress {
+            Progress::Started { request, is_main } => self.start(log, id, request, is_main),
+            Progress::Redirected { response, request } => {
+                let Some(hop) = self.in_flight.get_mut(&id) else { return };
+                let request = shortened(request);
+                hop.response = Some(response);
+                log.add(Kind::Network, &Payload { location: Some(&request.url), ..hop.outcome("redirect") });
+                (hop.request, hop.response, hop.redirected, hop.started) =
+                    (request, None, true, Instant::now());
+            }
+            Progress::Responded(response) => self.respond(log, id, response),
+            Progress::Failed(reason) => {
+                if let Some(failed) = self.end(log, id, Some(&reason)) {
+                    self.state_failure(log, &failed.request.url, &reason);
+                }
+            }
+            Progress::Cancelled => drop(self.end(log, id, Some("cancelled"))),
+            Progress::Finished => drop(self.end(log, id, None)),
+        }
+    }
+
+    fn start(&mut self, log: &WindowLog, id: u64, request: Request, is_main: bool) {
+        if self.in_flight.len() == MAX_IN_FLIGHT {
+            return;
+        }
+        let request = shortened(request);
+        let address = request.url.split('#').next();
+        // The newest, since a call that the engine refused leaves its announcement behind.
+        let announced = self.announced.iter().rposition(|call| Some(call.url.as_str()) == address);
+        let (name, transport, body) = match announced.and_then(|at| self.announced.remove(at)) {
+            _ if is_main => (id.to_string(), Transport::Document, None),
+            Some(call) => (call.id, call.transport, call.body),
+            None => (id.to_string(), Transport::of(&request.headers), None),
+        };
+        let started = InFlight {
+            id: name,
+            transport,
+            request,
+            started: Instant::now(),
+            response: None,
+            redirected: false,
+            response_body: None,
+            is_unusable: false,
+        };
+        if transport.is_call() {
+            let (headers, body) = (Some(&started.request.headers), body.as_deref());
+            log.add(Kind::Network, &Payload { headers, body, ..started.payload("request") });
+        }
+        self.in_flight.insert(id, started);
+    }
+
+    fn respond(&mut self, log: &WindowLog, id: u64, response: Response) {
+        let Some(request) = self.in_flight.get_mut(&id) else { return };
+        let status = response.status;
+        request.response = Some(response);
+        if request.transport == Transport::Fetch {
+            let (ok, redirected) = (Some((200..300).contains(&status)), Some(request.redirected));
+            log.add(Kind::Network, &Payload { ok, redirected, ..request.outcome("response") });
+        }
+        if status >= 400 {
+            let url = request.request.url.clone();
+            self.state_failure(log, &url, &format!("the server answered {status}"));
+        }
+    }
+
+    fn end(&mut self, log: &WindowLog, id: u64, error: Option<&str>) -> Option<InFlight> {
+        let ended = self.in_flight.remove(&id)?;
+        let payload = match ended.transport {
+            Transport::Fetch if error.is_none() => return Some(ended),
+            Transport::Fetch => ended.outcome("error"),
+            Transport::Xhr => {
+                let outcome = ended.outcome("response");
+                Payload {
+                    status: outcome.status.or(Some(0)),
+                    body: ended.response_body.as_deref(),
+                    ..outcome
+                }
+            }
+            _ => ended.outcome("resource"),
+        };
+        log.add(Kind::Network, &Payload { error, ..payload });
+        if ended.is_unusable && error.is_none_or(|error| error == "cancelled") {
+            self.on_unusable(log, &ended.request.url);
+        }
+        Some(ended)
+    }
+
+    fn state_failure(&mut self, log: &WindowLog, url: &str, reason: &str) {
+        log.add(Kind::Console, &Message::failed_resource(url, reason));
+        remember(&mut self.failed, url.to_owned());
+    }
+
+    /// States it unless the engine has, or will, with a better reason.
+    pub fn on_unusable(&mut self, log: &WindowLog, url: &str) {
+        match self.in_flight.values_mut().find(|loading| loading.request.url == url) {
+            Some(loading) => loading.is_unusable = true,
+            None if self.failed.iter().any(|failed| failed == url) => {}
+            None => self.state_failure(log, url, UNUSABLE),
+        }
+    }
+
+    pub fn announce(&mut self, announcement: Announcement) {
+        remember(&mut self.announced, announcement);
+    }
+
+    pub fn add_body(&mut self, log: &WindowLog, Body { of, id, transport, url, body }: Body) {
+        let is_its_xhr = |request: &&mut InFlight| transport == Transport::Xhr && request.id == id;
+        if let Some(request) = self.in_flight.values_mut().find(is_its_xhr) {
+            request.response_body = Some(body);
+            return;
+        }
+        let phase = if of == Side::Request { "request-body" } else { "response-body" };
+        let payload =
+            Payload { phase, transport, url: &url, request_id: &id, body: Some(&body), ..Payload::default() };
+        log.add(Kind::Network, &payload);
+    }
+
+    /// A new document has arrived. The engine does not always report the end of the old one's requests.
+    pub fn leave_document(&mut self, log: &WindowLog) {
+        let document = self.in_flight.iter().rfind(|(_, request)| request.transport == Transport::Document);
+        let arriving = document.map(|(id, _)| *id).and_then(|id| self.in_flight.remove_entry(&id));
+        self.cancel_all(log);
+        self.in_flight.extend(arriving);
+    }
+
+    pub fn cancel_all(&mut self, log: &WindowLog) {
+        while let Some(&id) = self.in_flight.keys().next() {
+            self.apply(log, id, Progress::Cancelled);
+        }
+        self.announced.clear();
+        self.failed.clear();
+    }
+}
+
+fn shortened(mut request: Request) -> Request {
+    request.url = address::without_credentials(&request.url);
+    request.url.truncate(request.url.floor_char_boundary(MAX_URL_BYTES));
+    request
+}
+
+fn remember<T>(latest: &mut VecDeque<T>, item: T) {
+    if latest.len() == MAX_REMEMBERED {
+        latest.pop_front();
+    }
+    latest.push_back(item);
+}

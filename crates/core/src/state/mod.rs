@@ -1,0 +1,127 @@
+//! A session's cookies and localStorage: taking them from the engine, and putting them back.
+
+mod cookie;
+mod file;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use url::Url;
+
+pub use self::cookie::{Cookie, SameSite};
+pub(crate) use self::file::cookies_of;
+use crate::agent::Agent;
+use crate::deadline::Deadline;
+use crate::engine::View;
+use crate::window::Window;
+use crate::{Error, ErrorCode, Result};
+
+#[derive(Default)]
+pub(crate) struct State {
+    pub cookies: Vec<Cookie>,
+    /// Each origin's localStorage.
+    pub origins: BTreeMap<String, BTreeMap<String, String>>,
+    /// What its file holds besides, such as IndexedDB.
+    pub unread: Vec<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Restored {
+    /// The names of the cookies that are now set.
+    pub restored: Vec<String>,
+    pub skipped: Vec<Skipped>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Skipped {
+    pub name: String,
+    pub reason: &'static str,
+}
+
+impl State {
+    pub fn of(window: &Arc<Window>, deadline: &Deadline) -> Result<Self> {
+        let visited = window.ask_engine(deadline, "the engine", View::origins)?;
+        let mut origins = BTreeMap::new();
+        for (origin, json) in
+            visited.iter().zip(visit(window, deadline, visited.iter().map(|origin| (origin, "{}".into())))?)
+        {
+            let items: BTreeMap<String, String> = serde_json::from_str(&json).map_err(Error::internal)?;
+            origins.extend((!items.is_empty()).then(|| (origin.clone(), items)));
+        }
+        Ok(Self { cookies: all_cookies(window, deadline)?, origins, unread: Vec::new() })
+    }
+
+    /// Adds it to what the session holds. No request is made.
+    pub fn restore(&self, window: &Arc<Window>, deadline: &Deadline) -> Result<Restored> {
+        let items = self.origins.iter().map(|(origin, items)| (origin, serde_json::json!(items).to_string()));
+        visit(window, deadline, items)?;
+        // An old file must not delete the session's newer cookie.
+        let (expired, live): (Vec<_>, Vec<_>) = self.cookies.iter().cloned().partition(Cookie::has_expired);
+        let mut restored = set_cookies(window, deadline, live)?;
+        let expired =
+            expired.into_iter().map(|cookie| Skipped { name: cookie.name, reason: "it has expired" });
+        let unread =
+            self.unread.iter().map(|name| Skipped { name: name.clone(), reason: "it is not supported" });
+        restored.skipped.extend(expired.chain(unread));
+        Ok(restored)
+    }
+}
+
+/// Adds items, given as JSON, to each origin's localStorage, and gets all that it then holds.
+fn visit<'a>(
+    window: &Arc<Window>,
+    deadline: &Deadline,
+    additions: impl Iterator<Item = (&'a String, String)>,
+) -> Result<Vec<String>> {
+    let additions: Vec<_> = additions.map(|(origin, items)| (origin.clone(), items)).collect();
+    if additions.is_empty() {
+        return Ok(Vec::new());
+    }
+    // The visits share the window's process, which this starts. Its page need not be a readable one.
+    match Agent::main(window, deadline) {
+        Err(error) if error.code != ErrorCode::ActionNotSupported => Err(error),
+        _ => window.ask_page(deadline, "localStorage", |view, done| view.merge_storage(additions, done)),
+    }
+}
+
+/// By domain, path and name.
+pub(crate) fn all_cookies(window: &Window, deadline: &Deadline) -> Result<Vec<Cookie>> {
+    let mut cookies = window.ask_engine(deadline, "the cookie store", View::cookies)?;
+    cookies.retain(|cookie| !cookie.has_expired());
+    cookies.sort_by(|a, b| a.key().cmp(&b.key()));
+    Ok(cookies)
+}
+
+/// Sets the cookies and reads them back, since the engine drops some without a word.
+pub(crate) fn set_cookies(window: &Window, deadline: &Deadline, cookies: Vec<Cookie>) -> Result<Restored> {
+    window.ask_engine(deadline, "the cookie store", |view, done| view.set_cookies(cookies.clone(), done))?;
+    let stored = all_cookies(window, deadline)?;
+    let stored: BTreeSet<_> = stored.iter().map(|cookie| (cookie.key(), &cookie.value)).collect();
+    let mut outcome = Restored { restored: Vec::new(), skipped: Vec::new() };
+    for cookie in &cookies {
+        let name = cookie.name.clone();
+        let reason = match stored.contains(&(cookie.key(), &cookie.value)) {
+            true => {
+                outcome.restored.push(name);
+                continue;
+            }
+            false if cookie.has_expired() => "it has expired, which deletes it",
+            false if cookies.iter().filter(|other| other.key() == cookie.key()).count() > 1 => {
+                "a later one replaced it"
+            }
+            false => {
+                "the engine refused it: check its domain, and that a `__Secure-` or `__Host-` name keeps its rules"
+            }
+        };
+        outcome.skipped.push(Skipped { name, reason });
+    }
+    Ok(outcome)
+}
+
+/// None for an address whose pages have no storage that we can carry.
+pub(crate) fn origin_of(url: &str) -> Option<String> {
+    let origin = Url::parse(url).ok()?.origin().ascii_serialization();
+    origin.starts_with("http").then_some(origin)
+}

@@ -1,0 +1,75 @@
+// Prepares a caller's script, and runs it in a child frame.
+
+import { AgentError } from "../errors";
+import type { Settings } from "../probe/protocol";
+import { type Script, settle } from "../probe/settle";
+import { runInProbe } from "./probe-line";
+
+/** How many of a script's last statement boundaries may be where its last statement starts. */
+const MAX_BOUNDARIES = 1000;
+const BOUNDARY = /(?:^|[;}\n])(?:\s|\/\/.*|\/\*[\s\S]*?\*\/)*/g;
+const DECLARATION = /^(?:async\s+function|function|class|let)\b/;
+const MAY_CONTINUE = /^[([+\-/`]/;
+
+// A page's policy against `eval` does not bind this world. Making a function runs none of it.
+const AsyncFunction = (async () => {}).constructor as (body: string) => Script;
+
+function parses(body: string): boolean {
+  try {
+    AsyncFunction(body);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** The source as the body of an async function that returns the value of its last expression. */
+export function functionBody(source: string): string {
+  const code = source.replace(/;[;\s]+$/, ";");
+  const starts = [...code.matchAll(BOUNDARY)].map((match) => match.index + match[0].length);
+  // The engine's parser is the judge, so a boundary inside a string, a comment or a block fails a test.
+  for (const [index, at] of starts.entries()) {
+    if (index > 0 && index < starts.length - MAX_BOUNDARIES) continue;
+    const [before, last] = [code.slice(0, at), code.slice(at)];
+    if (last === "" || last[0] === ";" || !parses(`if (0) return ${last}\nelse;`)) continue;
+    const isDeclaration = index > 0 && DECLARATION.test(last);
+    const continuesBefore = MAY_CONTINUE.test(last) && parses(`${before}\n* 1`);
+    const isInComment = parses(`${before}!`);
+    const body = `${before}return ${last}`;
+    if (!isDeclaration && !continuesBefore && !isInComment && parses(before) && parses(body)) return body;
+  }
+  try {
+    AsyncFunction(source);
+  } catch (thrown) {
+    const { name, message } = thrown as Error;
+    throw new AgentError("SCRIPT_ERROR", `${name}: ${message}`, { details: { name, message } });
+  }
+  return source;
+}
+
+/** Runs it in the page's world if the frame's policy leaves a way, else in this one. */
+export async function runScript({
+  source,
+  settings,
+}: {
+  source: string;
+  settings: Settings;
+}): Promise<{ outcome: string; isolated: boolean }> {
+  const body = functionBody(source);
+  const script = `(async function () {${body}\n})`;
+  const outcome = (await runInProbe(script, settings)) ?? (await runInProbe(compiledBy(script), settings));
+  return {
+    outcome: outcome ?? (await settle(AsyncFunction(body), settings)),
+    isolated: outcome === undefined,
+  };
+}
+
+/** A script element that has left the function on itself, if the policy allows inline scripts or has a nonce. */
+function compiledBy(script: string): HTMLScriptElement {
+  const element = document.createElement("script");
+  element.nonce = [...document.scripts].find(({ nonce }) => nonce)?.nonce ?? "";
+  element.append(`document.currentScript.compiled = ${script}`);
+  document.documentElement.append(element);
+  element.remove();
+  return element;
+}

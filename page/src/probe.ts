@@ -1,0 +1,28 @@
+// The probe: runs in the page's own world of every frame, for what no other world can see.
+// It holds nothing that reaches the host, only a port to the page agent that carries `ProbeReport`s.
+
+import { defineProperty, getPrototypeOf } from "./probe/builtins";
+import { hearRejections, hookConsole } from "./probe/console";
+import { hookRequests, setCapture } from "./probe/network";
+import { connect } from "./probe/port";
+import { runOrder } from "./probe/script";
+import { settle } from "./probe/settle";
+import { hookSockets } from "./probe/sockets";
+
+connect((order) => {
+  if (order.type === "start") start();
+  else if (order.type === "capture") setCapture(order);
+  else if (order.type === "listen") hearRejections();
+  else void runOrder(order);
+});
+
+/** Once for each window, though `document.open()` runs this script again. */
+function start(): void {
+  hookConsole();
+  hookRequests();
+  hookSockets();
+  hearRejections();
+  // The host's scripts reach this by syntax alone, and no list of the page's globals shows it.
+  const holder = getPrototypeOf(async function* () {}) as object;
+  defineProperty(holder, "agentDockSettle", { value: settle });
+}

@@ -1,0 +1,139 @@
+// The engine reports every request, but not which call made it, nor its bodies.
+
+import { classOf, cut, getter, hook, listenTo, quietly, String, stringify, unbind } from "./builtins";
+import { send } from "./port";
+import type { Capture } from "./protocol";
+import { Throttle } from "./throttle";
+
+const { Request, TextDecoder } = globalThis;
+const then = unbind(Promise.prototype.then);
+const urlOfRequest = getter(Request.prototype, "url");
+const cloneRequest = unbind(Request.prototype.clone);
+const cloneResponse = unbind(Response.prototype.clone);
+
+// A request that is not announced is still logged, by the engine.
+const announcements = new Throttle("", () => {});
+let lastId = 0;
+
+export let capture: Capture = {
+  capture_request_bodies: false,
+  capture_response_bodies: false,
+  max_body_chars: 0,
+};
+
+export function setCapture(settings: Capture): void {
+  capture = settings;
+}
+
+export function nextId(): number {
+  return ++lastId;
+}
+
+export function hookRequests(): void {
+  hook(window, "fetch", (native, _, args) => {
+    const call = quietly(() => announceFetch(args[0], args[1] as RequestInit | undefined));
+    const promise = native();
+    if (!call || !capture.capture_response_bodies) return promise;
+    // The page gets the derived promise, so a failure that it ignores stays unhandled.
+    return then(promise, (response: Response) => {
+      quietly(() => sendStream(cloneResponse(response), "response", call));
+      return response;
+    });
+  });
+
+  const opened = new WeakMap<object, string>();
+  const [remember, recall] = [opened.set.bind(opened), opened.get.bind(opened)];
+  hook(XMLHttpRequest.prototype, "open", (native, request, args) => {
+    const result = native();
+    quietly(() => remember(request as object, addressOf(args[1]) ?? ""));
+    return result;
+  });
+  hook(XMLHttpRequest.prototype, "send", (native, request, args) => {
+    quietly(() => announceXhr(request as XMLHttpRequest, recall(request as object), args[0]));
+    return native();
+  });
+}
+
+interface Call {
+  id: number;
+  transport: string;
+  url: string;
+}
+
+function announce(transport: string, url: string | undefined, body: unknown): Call | undefined {
+  if (url === undefined || !announcements.admits()) return undefined;
+  const id = nextId();
+  send({
+    type: "calling",
+    id,
+    transport,
+    url,
+    body: capture.capture_request_bodies ? textOf(body) : undefined,
+  });
+  return { id, transport, url };
+}
+
+function announceFetch(input: unknown, init: RequestInit | undefined): Call | undefined {
+  const body = capture.capture_request_bodies ? init?.body : undefined;
+  const call = announce("fetch", addressOf(input), body);
+  if (call && capture.capture_request_bodies && body === undefined && input instanceof Request) {
+    quietly(() => sendStream(cloneRequest(input), "request", call));
+  }
+  return call;
+}
+
+function announceXhr(request: XMLHttpRequest, url: string | undefined, body: unknown): void {
+  const call = announce("xhr", url, body);
+  if (!call || !capture.capture_response_bodies) return;
+  const ending = new AbortController();
+  // The first event of the end, and ahead of the page's listeners, which may open the request again.
+  const onChange = () => {
+    if (request.readyState !== 4) return;
+    ending.abort();
+    quietly(() => {
+      const { response, responseType, status } = request;
+      const text = textOf(responseType === "json" ? stringify(response) : response);
+      if (status !== 0 && text !== undefined) send({ type: "body", of: "response", ...call, body: text });
+    });
+  };
+  listenTo(request, "readystatechange", onChange, { capture: true, signal: ending.signal });
+}
+
+/** Nothing for an object of the page's own, whose `toString` must run only once. */
+function addressOf(input: unknown): string | undefined {
+  if (typeof input === "string") return input;
+  return classOf(input as object) === "URL" ? String(input) : quietly(() => urlOfRequest(input));
+}
+
+/** A body or a message as bounded text. Binary data is described. */
+export function textOf(body: unknown): string | undefined {
+  if (body === undefined || body === null) return undefined;
+  const kind = classOf(body as object);
+  if (kind === "String" || kind === "URLSearchParams") return cut(String(body), capture.max_body_chars);
+  if (body instanceof FormData) {
+    const fields = [...body].map(([name, value]) => `${name}=${value instanceof File ? value.name : value}`);
+    return cut(fields.join("&"), capture.max_body_chars);
+  }
+  const size = (body as Blob).size ?? (body as ArrayBuffer).byteLength;
+  return typeof size === "number" ? `[${kind}, ${size} bytes]` : `[${kind}]`;
+}
+
+/** Reads a copy no further than the limit, so that an endless stream costs nothing more. */
+async function sendStream(copy: Request | Response, of: "request" | "response", call: Call): Promise<void> {
+  const limit = capture.max_body_chars;
+  let text = "";
+  try {
+    const reader = copy.body?.getReader();
+    if (!reader) return;
+    const decoder = new TextDecoder();
+    while (text.length <= limit) {
+      const { value, done } = await reader.read();
+      text += decoder.decode(value, { stream: !done });
+      if (done) break;
+    }
+    then(reader.cancel(), undefined, () => {});
+  } catch {
+    // The engine reports the failure; what arrived before it is kept.
+  }
+  send({ type: "body", of, ...call, body: cut(text, limit) });
+}

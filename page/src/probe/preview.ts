@@ -1,0 +1,116 @@
+// Values as one readable line. It runs no getter or `toString` of the page's, which could change the page.
+
+import {
+  classOf,
+  cut,
+  getOwnPropertyDescriptor,
+  getPrototypeOf,
+  getter,
+  isArray,
+  isError,
+  isNode,
+  keys,
+  quietly,
+  String,
+  stringify,
+  unbind,
+} from "./builtins";
+
+const MAX_DEPTH = 4;
+const MAX_ENTRIES = 50;
+const MAX_VALUES = 400;
+const MAX_NESTED_TEXT = 500;
+
+const forEachOfMap = unbind(Map.prototype.forEach);
+const forEachOfSet = unbind(Set.prototype.forEach);
+const TEXT_FORMS: Record<string, ((value: object) => string) | null | undefined> = {
+  __proto__: null,
+  Date: unbind(Date.prototype.toISOString),
+  RegExp: unbind(RegExp.prototype.toString),
+  URL: getter(URL.prototype, "href"),
+};
+
+/** The objects that hold the one being shown, innermost first. */
+export interface Holder {
+  value: object;
+  outer: Holder | undefined;
+  depth: number;
+}
+
+export function isHeldBy(value: object, holder: Holder | undefined): boolean {
+  return holder !== undefined && (holder.value === value || isHeldBy(value, holder.outer));
+}
+
+let valuesLeft = 0;
+
+export function preview(value: unknown): string {
+  valuesLeft = MAX_VALUES;
+  return typeof value === "string" ? value : show(value, undefined);
+}
+
+function show(value: unknown, outer: Holder | undefined): string {
+  valuesLeft--;
+  if (typeof value === "string") return stringify(cut(value, MAX_NESTED_TEXT));
+  if (typeof value === "bigint") return `${value}n`;
+  if (typeof value === "function") return `[function ${quietly(() => nameOf(value)) || "anonymous"}]`;
+  if (typeof value !== "object" || value === null) return String(value);
+  if (isHeldBy(value, outer)) return "[circular]";
+  return quietly(() => showObject({ value, outer, depth: outer ? outer.depth + 1 : 0 })) ?? "[unreadable]";
+}
+
+function showObject(holder: Holder): string {
+  const { value } = holder;
+  const kind = classOf(value);
+  const textForm = TEXT_FORMS[kind];
+  if (textForm) return textForm(value);
+  if (isError(value)) return `${value.name}: ${value.message}`;
+  if (kind !== "Object" && !isArray(value) && isNode(value)) return showNode(value);
+  if (kind === "Window") return "Window";
+
+  let text = "";
+  let count = 0;
+  let shown = 0;
+  const hasRoom = () => holder.depth < MAX_DEPTH && shown < MAX_ENTRIES && valuesLeft > 0;
+  const add = (entry: () => string) => {
+    count++;
+    if (hasRoom()) text += (shown++ > 0 ? ", " : "") + entry();
+  };
+  const member = (key: string | number) => {
+    const property = getOwnPropertyDescriptor(value, key);
+    return property?.get ? "[getter]" : show(property?.value, holder);
+  };
+  const rest = () => (count > shown ? `${shown > 0 ? ", " : ""}… ${count - shown} more` : "");
+
+  if (isArray(value)) {
+    while (count < value.length && hasRoom()) add(() => member(count - 1));
+    count = value.length;
+    return `[${text}${rest()}]`;
+  }
+  if (kind === "Map") {
+    forEachOfMap(value, (item, key) => add(() => `${show(key, holder)} => ${show(item, holder)}`));
+  } else if (kind === "Set") {
+    forEachOfSet(value, (item) => add(() => show(item, holder)));
+  } else {
+    const names = keys(value);
+    for (let at = 0; at < names.length; at++) add(() => `${names[at]}: ${member(names[at] as string)}`);
+  }
+  const label = kind === "Object" ? classNameOf(value) : kind;
+  return `${label && label !== "Object" ? `${label} ` : ""}{${text}${rest()}}`;
+}
+
+function showNode(node: Node): string {
+  const { localName, id, className } = node as Element;
+  if (!localName) return node.nodeName;
+  const classes = typeof className === "string" && className ? ` class="${className}"` : "";
+  return `<${localName}${id ? ` id="${id}"` : ""}${classes}>`;
+}
+
+function classNameOf(value: object): string {
+  const maker = getOwnPropertyDescriptor(getPrototypeOf(value) ?? value, "constructor")?.value;
+  return typeof maker === "function" ? nameOf(maker) : "";
+}
+
+function nameOf(callable: object): string {
+  const name = getOwnPropertyDescriptor(callable, "name")?.value;
+  return typeof name === "string" ? name : "";
+}

@@ -1,0 +1,56 @@
+// What the probe and the page agent say to each other, as JSON in events on a node that only they hold.
+
+/** The event on the window whose `relatedTarget` is that node. The agent cancels it, to say that it has heard. */
+export const HANDSHAKE = "agent-dock-probe";
+/** Asks a probe that ran first to greet again. */
+export const AGENT_READY = "agent-dock-agent";
+export const TO_AGENT = "report";
+export const TO_PROBE = "order";
+
+export type Level = "debug" | "log" | "info" | "warn" | "error";
+
+export interface Capture {
+  capture_request_bodies: boolean;
+  capture_response_bodies: boolean;
+  max_body_chars: number;
+}
+
+/** Core's `Limits`: where a script's value is cut. */
+export interface Limits {
+  depth: number;
+  entries: number;
+}
+
+export interface Settings {
+  limits: Limits;
+  mayNavigate: boolean;
+}
+
+/** Without `source`, the function is the `compiled` property of the port's child, a script element. */
+export interface RunOrder {
+  type: "run";
+  id: number;
+  settings: Settings;
+  source?: string;
+}
+
+export type Order = RunOrder | ({ type: "capture" } & Capture) | { type: "start" } | { type: "listen" };
+
+export interface SocketDetails {
+  protocols?: string | undefined;
+  protocol?: string;
+  direction?: "sent" | "received";
+  body?: string | undefined;
+  code?: number;
+  reason?: string;
+  clean?: boolean;
+}
+
+/** Members are primitives, which a page's `toJSON` cannot reach. */
+export type ProbeReport =
+  | { type: "console" | "rejection" | "dropped"; level: Level; text: string; stack?: string | undefined }
+  | { type: "calling"; id: number; transport: string; url: string; body: string | undefined }
+  | { type: "body"; of: "request" | "response"; id: number; transport: string; url: string; body: string }
+  | ({ type: "socket"; id: number; phase: string; url: string } & SocketDetails)
+  /** No `outcome` means that the frame's policy forbade the script, which has not run. */
+  | { type: "ran"; id: number; outcome?: string };

@@ -1,0 +1,58 @@
+// WebSockets, of which the engine reports nothing.
+
+import { construct, defineProperty, hook, isArray, listenTo, quietly } from "./builtins";
+import { capture, nextId, textOf } from "./network";
+import { send, throttleOf } from "./port";
+import type { SocketDetails } from "./protocol";
+
+const MAX_URL = 2000;
+
+const events = throttleOf("WebSocket events");
+const ids = new WeakMap<object, number>();
+const [setId, idOf] = [ids.set.bind(ids), ids.get.bind(ids)];
+
+export function hookSockets(): void {
+  const handler = {
+    __proto__: null,
+    construct(native: typeof WebSocket, args: unknown[], target: typeof WebSocket): WebSocket {
+      const socket: WebSocket = construct(native, args as [string], target);
+      quietly(() => follow(socket, args[1]));
+      return socket;
+    },
+  };
+  const hooked = new Proxy(WebSocket, handler);
+  defineProperty(WebSocket.prototype, "constructor", { value: hooked });
+  hook(WebSocket.prototype, "send", (native, socket, args) => {
+    const result = native();
+    const body = () => (capture.capture_request_bodies ? textOf(args[0]) : undefined);
+    report(socket as WebSocket, "message", () => ({ direction: "sent", body: body() }));
+    return result;
+  });
+  window.WebSocket = hooked;
+}
+
+function follow(socket: WebSocket, protocols: unknown): void {
+  setId(socket, nextId());
+  const offered = isArray(protocols) ? protocols.join(",") : protocols;
+  report(socket, "connect", () => ({ protocols: typeof offered === "string" ? offered : undefined }));
+  const on = <T extends keyof WebSocketEventMap>(
+    type: T,
+    details: (event: WebSocketEventMap[T]) => SocketDetails,
+  ) =>
+    listenTo(socket, type, (event) => {
+      if (event.isTrusted) report(socket, type, () => details(event as WebSocketEventMap[T]));
+    });
+  on("open", () => ({ protocol: socket.protocol }));
+  on("message", ({ data }) => ({
+    direction: "received",
+    body: capture.capture_response_bodies ? textOf(data) : undefined,
+  }));
+  on("error", () => ({}));
+  on("close", ({ code, reason, wasClean }) => ({ code, reason, clean: wasClean }));
+}
+
+function report(socket: WebSocket, phase: string, details: () => SocketDetails): void {
+  const id = idOf(socket);
+  if (id === undefined || !events.admits()) return;
+  quietly(() => send({ type: "socket", id, phase, url: socket.url.slice(0, MAX_URL), ...details() }));
+}

@@ -1,0 +1,144 @@
+"""The console, and that listening to it changes no page."""
+
+from agent_dock import Browser
+from support import Response, eventually
+from support.calls import failure, js
+from support.events import first, payloads
+
+
+def texts(browser, **args):
+    return [message["text"] for message in payloads(browser, "console", **args)]
+
+
+def test_every_level_from_the_first_script(page):
+    levels = ["debug", "log", "info", "warn", "error"]
+    browser = page(
+        "<script>\n" + "".join(f"console.{level}('a {level}')\n" for level in levels) + "</script>"
+    )
+    messages = payloads(browser, "console")
+    assert [(it["level"], it["text"], it["line"]) for it in messages] == [
+        (level, f"a {level}", line) for line, level in enumerate(levels, 2)
+    ]
+    assert messages[0]["url"] == js(browser, "location.href")
+    assert texts(browser, level="warn") == ["a warn", "a error"]
+    assert texts(browser, text="A INFO") == ["a info"]
+
+
+def test_objects_are_readable(page):
+    calls = {
+        "log('user', {name: 'Zoë', tags: [1, 2n], no: null})": 'user {name: "Zoë", tags: [1, 2n], no: null}',
+        "log('%s has %d %cthings', 'Al', 3, 'color: red', '!')": "Al has 3 things !",
+        "log(loop)": "{self: [circular]}",
+        "log(new Map([[1, new Set('a')]]), new (class Cart {}))": 'Map {1 => Set {"a"}} Cart {}',
+        "log(document.querySelector('p'))": '<p id="x">',
+        "error(new RangeError('far'))": "RangeError: far",
+        "assert(false, 'no tea')": "Assertion failed: no tea",
+        "count('n')": "n: 1",
+    }
+    script = "".join(f"console.{call};" for call in calls)
+    browser = page(f"<p id=x></p><script>const loop = {{}}; loop.self = loop; {script}</script>")
+    assert texts(browser) == list(calls.values())
+
+
+def test_why_a_screen_is_blank(page, site):
+    script = Response(
+        "function start() {\n  missing.render()\n}\nstart()", headers={"Content-Type": "text/javascript"}
+    )
+    app = site.route("/app.js", lambda _: script)
+    site.page("<p>A page where a module should be", "/module.js")
+    browser = page(
+        "<script src=/app.js></script><script src=/gone.js></script>"
+        "<script type=module src=/module.js></script>"
+        "<script>Promise.reject(new Error('no config'))</script>"
+        "<script>let = = 1</script><img src=/logo.png>",
+        headers={"Content-Security-Policy": "img-src 'none'"},
+    )
+    thrown = first(browser, "console", type="exception", url=app)
+    assert thrown["line"] == 2 and "missing" in thrown["text"] and f"start@{app}:2" in thrown["stack"]
+    rejected = first(browser, "console", type="rejection")
+    assert rejected["text"] == "Unhandled rejection: Error: no config" and site.origin in rejected["stack"]
+    assert "404" in first(browser, "console", type="resource", url=site.url("/gone.js"))["text"]
+    assert "type" in first(browser, "console", type="resource", url=site.url("/module.js"))["text"]
+    assert "logo.png (img-src)" in first(browser, "console", type="csp")["text"]
+    assert len(texts(browser, text="SyntaxError")) == len(texts(browser, text="gone.js")) == 1
+
+
+def test_a_script_of_another_origin_says_why_it_is_mute(page, other_site):
+    script = Response("throw new Error('from the CDN')", headers={"Content-Type": "text/javascript"})
+    url = other_site.route("/lib.js", lambda _: script)
+    assert (
+        "another origin" in first(page(f"<script src={url}></script>"), "console", type="exception")["text"]
+    )
+
+
+def test_every_frame_and_popup(browser, site, other_site):
+    inner = other_site.page("<script>console.log('cross')</script>")
+    popup = site.page("<script>console.log('popup')</script>")
+    html = f"""<iframe src={inner}></iframe><iframe srcdoc="<script>console.log('srcdoc')</script>"></iframe>
+        <iframe id=blank></iframe>
+        <script>
+          blank.contentDocument.write("<script>console.log('written')<\\/script>")
+          blank.contentDocument.close()
+          open('{popup}')
+        </script>"""
+    browser.call("open", url=site.page(html))
+    eventually(lambda: "popup" in texts(browser))
+    assert sorted(texts(browser)) == ["cross", "popup", "srcdoc", "written"]
+    assert texts(browser, window="w2") == ["popup"]
+
+
+def test_a_rewritten_document_is_heard_once(page):
+    browser = page("")
+    rewrite = "<script>onerror = console.error; console.log('new'); Promise.reject(1)</script>"
+    js(browser, f"document.open(); document.write({rewrite!r}); document.close()")
+    first(browser, "console", type="rejection")
+    assert texts(browser) == ["new", "Unhandled rejection: 1"]
+    assert js(browser, "1") == 1
+
+
+def test_what_a_hung_page_said_is_there(site):
+    with Browser() as browser:
+        browser.call("open", url=site.page(""))
+        failure(browser, "eval", expression="console.log('last words'); for (;;);", timeout_ms=50)
+        assert first(browser, "console")["text"] == "last words"
+
+
+def test_a_flood_keeps_its_end_and_states_its_loss(browser, site):
+    flood = "for (let n = 1; n <= 200000; n++) console.log('line ' + n); console.error('the cause')"
+    browser.call("open", url=site.page(f"<script>{flood}</script>"))
+    first(browser, "console", text="line 200000")
+    assert texts(browser, level="error")[0] == "the cause"
+    lost = int(first(browser, "console", type="dropped")["text"].split()[0])
+    reply = browser.call("events", limit=5000)
+    assert reply["next"] < 10_000 and 0 <= reply["next"] - (200_000 - lost) < 20
+
+
+def test_probes_change_nothing_that_a_page_relies_on(page, site):
+    site.page("fine", "/data")
+    browser = page(
+        """<script>
+          reads = 0
+          console.log('it is', {get x() { reads++ }, toJSON() { reads++ }})
+          class Mine extends WebSocket {}
+          const attempt = (run) => { try { run() } catch (thrown) { return thrown.name } }
+        </script>"""
+    )
+    for claim in [
+        "reads === 0",
+        "[fetch, console.log, WebSocket].every(hooked => `${hooked}`.includes('[native code]'))",
+        "fetch.name === 'fetch' && fetch.length === 1 && WebSocket.OPEN === 1",
+        "WebSocket.prototype.constructor === WebSocket && Mine.prototype instanceof WebSocket",
+        "attempt(() => new XMLHttpRequest().send()) === 'InvalidStateError'",
+        "attempt(() => WebSocket('ws://a.test')) === 'TypeError'",
+        "await fetch({toString: () => (reads++, '/data')}).then(it => it.ok) && reads === 1",
+        "!Object.getOwnPropertyNames(window).some(name => /dock|probe|running/i.test(name))",
+        "typeof webkit === 'undefined'",
+    ]:
+        assert js(browser, claim) is True, claim
+
+
+def test_a_page_cannot_forge_an_error_event(page):
+    browser = page(
+        "<script>dispatchEvent(new ErrorEvent('error', {message: 'forged'})); console.log('end')</script>"
+    )
+    assert texts(browser) == ["end"]
