@@ -51,6 +51,15 @@ def test_a_killed_owner_is_reported_and_replaced(fresh, site):
     fresh("open", "about:blank")
 
 
+def test_an_owner_whose_engine_has_stopped_makes_way(fresh):
+    for name in "ab":
+        fresh("open", "about:blank", "--session", name)
+    [display] = descendants(fresh.owner_pid(), "Xvfb")
+    os.kill(display, signal.SIGTERM)
+    eventually(lambda: "Every session is gone" in fresh.run("snapshot", "--session", "a").stderr)
+    fresh("open", "about:blank", "--session", "b")
+
+
 def test_an_interrupted_call_is_cancelled(dock, site):
     dock("open", site.page(""))
     waiting = dock.start("click", "Late", "--timeout-ms", "60000")

@@ -43,6 +43,10 @@ impl Reply {
         Self { ok: false, json: envelope.to_string() }
     }
 
+    pub fn error(&self) -> Option<Failure> {
+        if self.ok { None } else { self.data::<Value>().err() }
+    }
+
     pub fn data<T: DeserializeOwned>(&self) -> Result<T> {
         #[derive(Deserialize)]
         struct Envelope<T> {

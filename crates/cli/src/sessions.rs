@@ -90,7 +90,7 @@ impl Session {
             activity.last_action = Some(action.clone());
         }
         let reply = self.browser.call(command, arguments, caller);
-        let failed = (!reply.ok).then(|| reply.data::<Value>().err()).flatten().map(|failure| failure.code);
+        let failed = reply.error().map(|failure| failure.code);
         let mut activity = self.activity.lock();
         activity.calls_running -= 1;
         activity.last_used = Instant::now();

@@ -16,6 +16,7 @@ use crate::verbs::{self, Invocation, Verb};
 
 /// The commands that make sense before any page is open.
 const STARTERS: [&str; 7] = ["open", "batch", "load_state", "set_cookies", "resize", "instrument", "listen"];
+const ENGINE_STOPPED: &str = "the browser engine has stopped";
 
 impl Owner {
     pub(super) fn answer(&self, request: &Request, caller: &Caller) -> Result<Output> {
@@ -27,7 +28,30 @@ impl Owner {
         let name = session.as_ref().unwrap_or(&request.default_session);
         verbs::check_session_name(name)?;
         let mut note = String::new();
-        let reply = match verb {
+        let reply = self.perform(verb, name, request, caller, &mut note);
+        let failure = reply.as_ref().map_or_else(|failure| Some(failure.clone()), Reply::error);
+        if let Some(failure) = failure.filter(|failure| failure.message.starts_with(ENGINE_STOPPED)) {
+            // With no session left the owner leaves, and the next call starts a working one.
+            self.sessions.list().iter().for_each(|session| drop(self.sessions.close(&session.name)));
+            return Err(failure.suggest("Every session is gone: run `agent-dock open` again."));
+        }
+        let mut output = Output::of(reply?, json)?;
+        if !note.is_empty() {
+            output.stderr.insert_str(0, &format!("note: {note}\n"));
+        }
+        Ok(output)
+    }
+
+    /// `note` gets what the caller should know, whatever the reply.
+    fn perform(
+        &self,
+        verb: Verb,
+        name: &str,
+        request: &Request,
+        caller: &Caller,
+        note: &mut String,
+    ) -> Result<Reply> {
+        Ok(match verb {
             Verb::Command { command: "close", .. } => {
                 Reply::success("close", json!({"closed": self.close(name)?}))
             }
@@ -40,7 +64,7 @@ impl Owner {
                         if !STARTERS.contains(&command) {
                             return Err(not_open(name, idled));
                         }
-                        note = idled.unwrap_or_default();
+                        *note = idled.unwrap_or_default();
                         self.open(name, reopened(name, record, options)?, request)?
                     }
                 };
@@ -62,12 +86,7 @@ impl Owner {
                 self.end(name)?;
                 Reply::success("session", json!({"ended": name}))
             }
-        };
-        let mut output = Output::of(reply, json)?;
-        if !note.is_empty() {
-            output.stderr.insert_str(0, &format!("note: {note}\n"));
-        }
-        Ok(output)
+        })
     }
 
     fn open(&self, name: &str, record: Record, request: &Request) -> Result<Arc<Session>> {
@@ -81,10 +100,10 @@ impl Owner {
         verbs::anchor_paths(&mut options, &request.directory());
         let session =
             self.sessions.open(name, options.clone()).map_err(|failure| match self.sessions.get(name) {
-                Some(_) => failure.suggest(
+                Some(_) if failure.code == "INVALID_ARGS" => failure.suggest(
                     "Leave the options out, or first run `agent-dock close`, which discards its cookies.",
                 ),
-                None => failure,
+                _ => failure,
             })?;
         self.idle_seconds.lock().insert(name.into(), request.idle_seconds);
         self.records.write(name, &Record::new(options, record.started))?;
