@@ -52,10 +52,10 @@ def test_the_variable_or_the_projects_setting_sends_pages_outside(shell, site, t
     url = site.page("")
     assert shell(f"AGENT_DOCK_EXTERNAL=1 open {url}").stdout == f"real<{url}>"
     settings = tmp_path / "project/.agent-dock.json"
-    settings.write_text('\ufeff{"open": "external"}\r\n')
+    settings.write_text('\ufeff{"open": "External"}\r\n')
     assert shell(f"open {url}").stdout == f"real<{url}>"
     settings.write_text('{"open": "extrnal"}')
-    assert f"{settings}: unknown variant `extrnal`" in shell(f"open {url}").stderr
+    assert f'{settings}: `open` is "extrnal"' in shell(f"open {url}").stderr
     assert not site.requests
 
 

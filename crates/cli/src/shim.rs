@@ -129,14 +129,7 @@ fn pass_on(name: &str, words: &[OsString]) -> Failure {
 #[serde(deny_unknown_fields)]
 struct Settings {
     version: Option<u32>,
-    open: Option<Opener>,
-}
-
-#[derive(Deserialize, PartialEq)]
-#[serde(rename_all = "lowercase")]
-enum Opener {
-    Agent,
-    External,
+    open: Option<String>,
 }
 
 /// The variable decides, or else the nearest settings file.
@@ -156,9 +149,13 @@ fn wants_external() -> Result<bool> {
         };
         let settings: Settings =
             serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|cause| unreadable(&cause))?;
-        return match settings.version.unwrap_or(SETTINGS_VERSION) {
-            SETTINGS_VERSION => Ok(settings.open == Some(Opener::External)),
-            other => Err(unreadable(&format_args!("it has version {other}"))),
+        let open = settings.open.unwrap_or("agent".into()).trim().to_lowercase();
+        return match (settings.version.unwrap_or(SETTINGS_VERSION), open.as_str()) {
+            (SETTINGS_VERSION, "agent" | "external") => Ok(open == "external"),
+            (SETTINGS_VERSION, _) => {
+                Err(unreadable(&format_args!("`open` is {open:?}, not agent or external")))
+            }
+            (other, _) => Err(unreadable(&format_args!("it has version {other}"))),
         };
     }
     Ok(false)
