@@ -20,7 +20,7 @@ unsafe extern "C" {
 }
 
 const RUN_XVFB: &str = r#"
-(trap - TERM; exec Xvfb -displayfd 1 -auth "$1/Xauthority" -nolisten tcp -noreset -extension GLX \
+(trap - TERM; exec Xvfb ":$number" -displayfd 1 -auth "$1/Xauthority" -nolisten tcp -noreset -extension GLX \
     -screen 0 1920x1080x24 </dev/null 2>"$1/Xvfb.log") &
 exec >/dev/null
 read -r _
@@ -85,13 +85,23 @@ pub fn unusable(name: &str, problem: &str) -> Error {
 fn start_private(folder: &Path) -> io::Result<Display> {
     let authority = folder.join("Xauthority");
     write_authority(&authority)?;
-    let mut server = Watcher::spawn(RUN_XVFB, folder)?;
+    let mut server = Watcher::spawn(&format!("number={}{RUN_XVFB}", unused_number()?), folder)?;
     let announced = server.0.stdout.take().and_then(|output| BufReader::new(output).lines().next());
     let Some(number) = announced.transpose()? else {
         let log = fs::read_to_string(folder.join("Xvfb.log"))?;
         return Err(io::Error::other(format!("Xvfb ended: {}", log.trim())));
     };
     Ok(Display { name: format!(":{number}"), private_authority: Some(authority), _server: Some(server) })
+}
+
+/// Left to choose, an Xvfb in another network namespace would take :0 and replace the desktop's socket file.
+fn unused_number() -> io::Result<u32> {
+    loop {
+        let number = 1000 + getrandom::u32().map_err(|cause| io::Error::other(cause.to_string()))? % 50_000;
+        if !Path::new(&format!("/tmp/.X11-unix/X{number}")).exists() {
+            return Ok(number);
+        }
+    }
 }
 
 /// One entry, for any address and display number, with a random cookie.
