@@ -53,7 +53,10 @@ def main() -> None:
             with Fleet(workers) as fleet:
                 rate(fleet, 4 * workers)
                 rates = [rate(fleet, arguments.episodes) for _ in range(arguments.rounds)]
-            print(f"| {workers} | {statistics.median(rates):.1f} | {min(rates):.1f} to {max(rates):.1f} |", flush=True)
+            print(
+                f"| {workers} | {statistics.median(rates):.1f} | {min(rates):.1f} to {max(rates):.1f} |",
+                flush=True,
+            )
     print(f"\n{report.machine()}.")
 
 

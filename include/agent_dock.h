@@ -139,6 +139,8 @@ typedef enum {
   AD_SCREENSHOT_KIND_WINDOW = 0,
   AD_SCREENSHOT_KIND_FULL_PAGE = 1,
   AD_SCREENSHOT_KIND_ELEMENT = 2,
+  // All that a display shows, other programs included. Hidden windows are not on it.
+  AD_SCREENSHOT_KIND_SCREEN = 3,
 } AdScreenshotKind;
 
 typedef enum {
@@ -578,8 +580,8 @@ size_t ad_find_query_size(void);
 // The library's sizeof(AdExactRefEntry).
 size_t ad_exact_ref_entry_size(void);
 
-// Acts on an element at once, without the checks that it is visible, still, enabled and uncovered. Free `out`
-// with ad_free_action_result.
+// Acts on an element at once, without the checks that it is visible, still, enabled and uncovered. The policy is
+// FOCUS_FALLBACK for PRESS_KEY, and otherwise HEADLESS. Free `out` with ad_free_action_result.
 AdResult ad_execute_action(const AdAdapter *adapter,
                            const AdNativeHandle *handle,
                            const AdAction *action,

@@ -127,7 +127,7 @@ def test_logs_follow_the_loggers_level_and_hold_no_text(page, caplog):
                 browser.click("SECRET?", timeout_ms=0)
     logged = [(record.levelname, record.event.get("command")) for record in caplog.records]
     assert logged == [("INFO", "click"), ("DEBUG", "fill"), ("INFO", "click")]
-    assert "SECRET" not in caplog.text
+    assert "code=ELEMENT_NOT_FOUND" in caplog.text and "SECRET" not in caplog.text
 
 
 def test_ctrl_c_ends_a_call_and_the_session_goes_on(site):

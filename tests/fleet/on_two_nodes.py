@@ -114,5 +114,8 @@ def test_a_node_that_dies_while_idle_costs_no_task(fleet, cluster, site, order):
 def test_bad_options_are_refused(cluster):
     with pytest.raises(ValueError, match="retries"):
         Fleet(1, actor_options={"max_task_retries": 1})
-    with Fleet(1, actor_options={"num_cpus": 0}, viewprot=1) as fleet, pytest.raises(ValueError, match="viewport"):
+    with (
+        Fleet(1, actor_options={"num_cpus": 0}, viewprot=1) as fleet,
+        pytest.raises(ValueError, match="viewport"),
+    ):
         fleet.map(print, [1])

@@ -42,5 +42,13 @@ socket.write_text("the desktop")
 agent_dock.Browser().open("about:blank")
 print(socket.read_text())
 """
-    private_sockets = ["sh", "-c", 'mkdir -p -m 1777 /tmp/.X11-unix; mount -t tmpfs none /tmp/.X11-unix && "$@"', "sh"]
-    assert subprocess.check_output([*LOOPBACK_ONLY, *private_sockets, sys.executable, "-c", code]) == b"the desktop\n"
+    private_sockets = [
+        "sh",
+        "-c",
+        'mkdir -p -m 1777 /tmp/.X11-unix; mount -t tmpfs none /tmp/.X11-unix && "$@"',
+        "sh",
+    ]
+    assert (
+        subprocess.check_output([*LOOPBACK_ONLY, *private_sockets, sys.executable, "-c", code])
+        == b"the desktop\n"
+    )

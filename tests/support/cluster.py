@@ -25,14 +25,24 @@ def two_nodes(cpus_each: int) -> Iterator[Any]:
     import ray
     from ray.cluster_utils import Cluster
 
-    node = {"node_ip_address": "127.0.0.1", "num_cpus": cpus_each, "object_store_memory": 80 << 20, "include_log_monitor": False}
+    node = {
+        "node_ip_address": "127.0.0.1",
+        "num_cpus": cpus_each,
+        "object_store_memory": 80 << 20,
+        "include_log_monitor": False,
+    }
     # A longer path would not fit in a socket's address.
     with tempfile.TemporaryDirectory(dir="/tmp", ignore_cleanup_errors=True) as folder:
         os.environ["RAY_TMPDIR"] = folder
         cluster = Cluster(initialize_head=True, head_node_args=node | {"include_dashboard": False})
         try:
             cluster.add_node(**node)
-            ray.init(address=cluster.address, _node_ip_address="127.0.0.1", log_to_driver=False, logging_level="error")
+            ray.init(
+                address=cluster.address,
+                _node_ip_address="127.0.0.1",
+                log_to_driver=False,
+                logging_level="error",
+            )
             yield cluster
         finally:
             ray.shutdown()

@@ -121,7 +121,12 @@ impl Session {
         let elapsed_ms = start.elapsed().as_secs_f64() * 1000.0;
         match &result {
             Ok(_) => tracing::debug!(command = name, elapsed_ms, "command succeeded"),
-            Err(error) => tracing::info!(command = name, elapsed_ms, code = ?error.code, "command failed"),
+            Err(error) => tracing::info!(
+                command = name,
+                elapsed_ms,
+                code = serde_json::json!(error.code).as_str(),
+                "command failed"
+            ),
         }
         if let Some(traced) = traced {
             traced.finish(&result, elapsed_ms);

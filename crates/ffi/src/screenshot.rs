@@ -2,7 +2,8 @@
 
 use std::mem::MaybeUninit;
 
-use agent_dock_core::{Error, Result};
+use agent_dock_core::commands::picture::Encoded;
+use agent_dock_core::{Error, Result, displays};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde::{Deserialize, Serialize};
@@ -23,6 +24,8 @@ pub enum AdScreenshotKind {
     Window = 0,
     FullPage = 1,
     Element = 2,
+    /// All that a display shows, other programs included. Hidden windows are not on it.
+    Screen = 3,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -69,13 +72,20 @@ impl AdScreenshotTarget {
     fn capture(&self, adapter: &AdAdapter) -> Result<AdImageBuffer> {
         let kind: AdScreenshotKind = convert::variant(self.kind, "target.kind")?;
         let format: AdImageFormat = convert::variant(self.format, "target.format")?;
+        let max_width = (self.max_width > 0).then_some(self.max_width);
+        if kind == AdScreenshotKind::Screen {
+            let encoding = convert::variant(self.format, "target.format")?;
+            let Encoded { bytes, width, height, .. } =
+                displays::picture(self.screen_index as usize, encoding, max_width)?;
+            return Ok(AdImageBuffer { bytes, width, height, format });
+        }
         let element = (kind == AdScreenshotKind::Element).then(|| self.element.required("target.element"));
         let args = json!({
             "window": self.window.optional("target.window")?,
             "target": element.transpose()?,
             "full_page": (kind == AdScreenshotKind::FullPage).then_some(true),
             "format": (format != AdImageFormat::Png).then_some(format),
-            "max_width": (self.max_width > 0).then_some(self.max_width),
+            "max_width": max_width,
         });
         let data = adapter.call("screenshot", args)?;
         let Picture { width, height, base64 } = serde_json::from_str(data.get()).map_err(Error::internal)?;

@@ -9,7 +9,7 @@ use agent_dock_core::{Disposition, Error, Result};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::action::{AdAction, AdPolicyKind, undelivered};
+use crate::action::{AdAction, AdActionKind, AdPolicyKind, undelivered};
 use crate::adapter::{ADAPTERS, AdAdapter};
 use crate::boundary;
 use crate::convert::{self, Text};
@@ -131,8 +131,8 @@ fn perform(
     report.map(Into::into).map_err(Error::internal)
 }
 
-/// Acts on an element at once, without the checks that it is visible, still, enabled and uncovered. Free `out`
-/// with ad_free_action_result.
+/// Acts on an element at once, without the checks that it is visible, still, enabled and uncovered. The policy is
+/// FOCUS_FALLBACK for PRESS_KEY, and otherwise HEADLESS. Free `out` with ad_free_action_result.
 #[unsafe(no_mangle)]
 pub extern "C" fn ad_execute_action(
     adapter: *const AdAdapter,
@@ -140,7 +140,11 @@ pub extern "C" fn ad_execute_action(
     action: Option<&AdAction>,
     out: Option<&mut MaybeUninit<AdActionResult>>,
 ) -> AdResult {
-    ad_execute_action_with_policy(adapter, handle, action, AdPolicyKind::Headless as i32, out)
+    let policy = match AdAction::kind(action) {
+        Ok(AdActionKind::PressKey) => AdPolicyKind::FocusFallback,
+        _ => AdPolicyKind::Headless,
+    };
+    ad_execute_action_with_policy(adapter, handle, action, policy as i32, out)
 }
 
 /// ad_execute_action with an AdPolicyKind.

@@ -15,7 +15,8 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use webkitgtk::{
-    Profile, View, WebProcess, check_desktop, check_process, check_running, list_monitors, start,
+    Profile, View, WebProcess, capture_monitor, check_desktop, check_process, check_running, list_monitors,
+    start,
 };
 
 use crate::events::reports::Report;

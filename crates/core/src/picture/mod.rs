@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 pub use self::image::Format;
-use self::image::Image;
+pub(crate) use self::image::Image;
 use crate::agent::Agent;
 use crate::engine::Area;
 use crate::snapshot::{self, Bounds, Labelled, Placement};

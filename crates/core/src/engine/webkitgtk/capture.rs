@@ -80,7 +80,7 @@ fn page_setup(paper: Paper, landscape: bool) -> gtk::PageSetup {
     setup
 }
 
-fn copy_pixels(surface: Surface) -> Result<Bitmap> {
+pub(super) fn copy_pixels(surface: Surface) -> Result<Bitmap> {
     let image = ImageSurface::try_from(surface).map_err(|_| Error::internal("the engine gave no image"))?;
     let mut bgrx = Vec::new();
     image.with_data(|pixels| bgrx.extend_from_slice(pixels)).map_err(Error::internal)?;

@@ -34,7 +34,7 @@ mod switchboard;
 mod ui_thread;
 mod view;
 
-pub use monitors::list_monitors;
+pub use monitors::{capture_monitor, list_monitors};
 pub use process::WebProcess;
 pub use profile::Profile;
 pub use ui_thread::{check_desktop, check_process, check_running, start};
