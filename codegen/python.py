@@ -130,7 +130,7 @@ def method(command: Schema, results: Results) -> str:
     )
     call = f'self.call("{name}", {passed})'
     if name in BARE:
-        returns, value = "Any", f'{call}["{BARE[name]}"]'
+        returns, value = "Any", f'_records.bare({call}, "{BARE[name]}")'
     else:
         returns = "results." + results.record(schema["title"], schema, schema, BASES.get(name, "Record"))
         value = f"{returns}({call})"
@@ -160,7 +160,7 @@ from collections.abc import Sequence
 from os import PathLike
 from typing import Any, Literal, TypedDict
 
-from agent_dock import results
+from agent_dock import _records, results
 from agent_dock._awaitable import awaitable
 
 

@@ -82,6 +82,13 @@ def test_what_the_page_shows_is_a_string_and_eval_gives_the_value(page):
     assert [browser.eval(source) for source in ("false", "({a: [1]})")] == [False, {"a": [1]}]
 
 
+def test_eval_warns_when_its_value_needs_a_note(page, other_site):
+    frame = other_site.page("<p>Strict", headers={"Content-Security-Policy": "script-src 'none'"})
+    browser = page(f"<iframe src={frame}></iframe>")
+    with pytest.warns(UserWarning, match="Content Security Policy"):
+        assert browser.eval("document.body.innerText", frame="css=iframe") == "Strict"
+
+
 def test_a_screenshot_shows_in_a_notebook_saved_or_not(page, tmp_path):
     browser = page("<body style='background: red'>")
     for picture, kind in (browser.screenshot(), "png"), (browser.screenshot(tmp_path / "a.jpg"), "jpeg"):

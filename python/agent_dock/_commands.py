@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from os import PathLike
 from typing import Any, Literal, TypedDict
 
-from agent_dock import results
+from agent_dock import _records, results
 from agent_dock._awaitable import awaitable
 
 
@@ -282,7 +282,7 @@ class Commands:
         timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
         window: A window's id or part of its title. Default: the current window.
         """
-        return self.call("eval", expression=expression, frame=frame, max_depth=max_depth, max_entries=max_entries, timeout_ms=timeout_ms, window=window)["value"]
+        return _records.bare(self.call("eval", expression=expression, frame=frame, max_depth=max_depth, max_entries=max_entries, timeout_ms=timeout_ms, window=window), "value")
 
     def screenshot(
         self,

@@ -5,7 +5,15 @@ from __future__ import annotations
 import binascii
 import json
 import typing
+import warnings
 from typing import Any, SupportsIndex
+
+
+def bare(data: dict[str, Any], field: str) -> Any:
+    """One field in place of the whole reply. A note that qualifies it must not get lost."""
+    if "note" in data:
+        warnings.warn(data["note"], stacklevel=3)
+    return data[field]
 
 
 class _Field:
