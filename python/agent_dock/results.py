@@ -157,6 +157,8 @@ class EventPage(_records.Record):
     """Further events match already."""
     oldest_sequence: int
     """The oldest event that the log still holds."""
+    page_began: int
+    """The `after` that gives what has happened since the window's page began to load."""
     dropped: str | None
     """Says which of the events asked for are no longer held."""
 
@@ -345,6 +347,8 @@ class Traffic(_records.Record):
     """Further events match already."""
     oldest_sequence: int
     """The oldest event that the log still holds."""
+    page_began: int
+    """The `after` that gives what has happened since the window's page began to load."""
     dropped: str | None
     """Says which of the events asked for are no longer held."""
     pending: list[Pending]

@@ -54,7 +54,8 @@ impl Range {
             wait: call.deadline.within(wait),
         };
         let is_of_window = |event: &Event| window.as_deref().is_none_or(|id| *id == *event.window);
-        call.session.events().read(&selection, |event| is_of_window(event) && accept(event))
+        let page = call.session.events().read(&selection, |event| is_of_window(event) && accept(event))?;
+        Ok(EventPage { page_began: call.window().map_or(0, |window| window.state().log.page_began), ..page })
     }
 }
 

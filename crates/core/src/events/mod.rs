@@ -112,6 +112,8 @@ pub struct EventPage {
     pub more: bool,
     /// The oldest event that the log still holds.
     pub oldest_sequence: u64,
+    /// The `after` that gives what has happened since the window's page began to load.
+    pub page_began: u64,
     /// Says which of the events asked for are no longer held.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dropped: Option<String>,
@@ -219,11 +221,14 @@ impl EventLog {
 pub struct WindowLog {
     log: Arc<EventLog>,
     window: Arc<str>,
+    /// The newest sequence when the latest load began, and when that of the page shown did.
+    load_began: u64,
+    pub(crate) page_began: u64,
 }
 
 impl WindowLog {
     pub(crate) fn opened(log: &Arc<EventLog>, window: &Window) -> Self {
-        let opened = Self { log: log.clone(), window: window.id.as_str().into() };
+        let opened = Self { log: log.clone(), window: window.id.as_str().into(), ..Self::default() };
         if let Some(opener) = &window.opener {
             opened.add(Kind::Lifecycle, &serde_json::json!({ "event": "opened", "opener": opener }));
         }

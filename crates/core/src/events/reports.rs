@@ -96,6 +96,11 @@ impl WindowState {
 
     /// Call before the event is applied.
     pub fn record(&mut self, event: &ViewEvent) {
+        match event {
+            ViewEvent::Load(LoadEvent::Started) => self.log.load_began = self.log.log.latest(),
+            ViewEvent::Load(LoadEvent::Committed { .. }) => self.log.page_began = self.log.load_began,
+            _ => {}
+        }
         let lifecycle = |payload: Value| self.log.add(Kind::Lifecycle, &payload);
         match event {
             ViewEvent::Load(LoadEvent::Started) => self.log.lifecycle("before_load"),

@@ -21,9 +21,20 @@ pub fn page(data: &Value) -> Vec<String> {
         };
         Some(if is_one_window { line } else { format!("{} {line}", text(&event["window"])) })
     };
-    let mut lines: Vec<String> = events.iter().filter_map(line).collect();
-    lines = lines.chunk_by(String::eq).map(with_count).collect();
-    lines.extend(generic::lines(data, &["events", "next", "more", "oldest_sequence"]));
+    let listed = |events: &[Value]| {
+        let lines: Vec<String> = events.iter().filter_map(line).collect();
+        lines.chunk_by(String::eq).map(with_count).collect::<Vec<_>>()
+    };
+    // An error from before a reload must not pass for one that is still there.
+    let began = &data["page_began"];
+    let (earlier, current) =
+        events.split_at(events.partition_point(|event| event["sequence"].as_u64() <= began.as_u64()));
+    let mut lines = listed(earlier);
+    if !lines.is_empty() {
+        lines.push(format!("(the above came before the current page, which begins after {began})"));
+    }
+    lines.extend(listed(current));
+    lines.extend(generic::lines(data, &["events", "next", "more", "oldest_sequence", "page_began"]));
     let state = match (data["more"] == true, lines.is_empty()) {
         (true, _) => "there is more: go on with",
         (false, true) => "none; for later ones:",
@@ -38,16 +49,23 @@ fn with_count(same: &[String]) -> String {
 }
 
 fn message(payload: &Value) -> String {
-    let cause = Some(text(&payload["type"])).filter(|cause| *cause != "console").map(str::to_owned);
+    let cause = Some(text(&payload["type"]))
+        .filter(|cause| !matches!(*cause, "console" | "resource"))
+        .map(str::to_owned);
     let is_trouble = matches!(text(&payload["level"]), "error" | "warn");
     let place = payload["line"]
         .as_u64()
         .filter(|_| is_trouble)
         .map(|line| format!("at {}:{line}", word(&payload["url"])));
-    let line = words([Some(word(&payload["level"])), cause, Some(quoted(text(&payload["text"]))), place]);
     let frames: Vec<&str> = text(&payload["stack"]).lines().take(STACK_FRAMES).collect();
-    // A lone frame is the place again.
-    if frames.len() < 2 { line } else { format!("{line}\n  {}", frames.join("\n  ")) }
+    // The first frame is the place again.
+    let end = if frames.len() < 2 {
+        place.map(|place| format!(" {place}"))
+    } else {
+        Some(format!("\n  {}", frames.join("\n  ")))
+    };
+    words([Some(word(&payload["level"])), cause, Some(quoted(text(&payload["text"])))])
+        + &end.unwrap_or_default()
 }
 
 /// A request's start, where its outcome is listed too.

@@ -42,7 +42,11 @@ pub fn fields_except(object: &Value, left_out: &[&str]) -> String {
     let field = |(name, value): (&String, &Value)| match value {
         Value::Bool(true) => Some(word(&name.as_str().into())),
         Value::Null | Value::Bool(false) => None,
-        Value::String(text) if text.is_empty() && element.is_some() => None,
+        Value::String(text) if element.is_some() && (text.is_empty() || *value == object["name"]) => None,
+        _ if name == "bounds" && value["x"].is_number() => {
+            let [x, y, width, height] = ["x", "y", "width", "height"].map(|side| word(&value[side]));
+            Some(format!("at {x},{y} {width}x{height}"))
+        }
         Value::Array(items) if items.is_empty() => None,
         Value::Object(members) if members.is_empty() => None,
         _ => Some(format!("{}={}", word(&name.as_str().into()), word(value))),

@@ -8,7 +8,7 @@ mod generic;
 use serde::Serialize;
 use serde_json::Value;
 
-use self::generic::{fields, fields_except, items, quoted, text};
+use self::generic::{fields, fields_except, items, quoted, text, word};
 
 #[derive(Debug, Default, Serialize)]
 pub struct Rendered {
@@ -83,7 +83,14 @@ fn reply(envelope: &Value) -> Vec<String> {
     let mut lines = match text(&envelope["command"]) {
         _ if data.get("disposition").is_some() => action(data),
         "open" | "back" | "forward" | "reload" => vec![page(data)],
-        "snapshot" => vec![data["text"].as_str().map_or_else(|| data["tree"].to_string(), str::to_owned)],
+        "snapshot" => snapshot(data),
+        "windows" => items(&data["windows"]).iter().map(window).collect(),
+        "switch_window" | "show" | "hide" => vec![window(data)],
+        "dialog" => vec![words([
+            Some(word(&data["answer"])),
+            Some(word(&data["type"])),
+            data["message"].as_str().map(quoted),
+        ])],
         "read" => reading(data),
         "find" => matches(data),
         "eval" => value(&data["value"], data),
@@ -101,18 +108,21 @@ fn reply(envelope: &Value) -> Vec<String> {
 fn failure(error: &Value) -> Vec<String> {
     let mut lines = vec![format!("{}: {}", text(&error["code"]), text(&error["message"]))];
     let details = &error["details"];
-    if items(&details["steps"]).first().is_some_and(|step| step.get("command").is_some()) {
+    let is_batch = items(&details["steps"]).first().is_some_and(|step| step.get("command").is_some());
+    if is_batch {
         lines.extend(steps(details));
     } else if details.is_object() {
-        let is_said =
-            |value: &Value| value.as_str().is_some_and(|value| text(&error["message"]).contains(value));
         let members = details.as_object().into_iter().flatten();
-        let said = members.filter(|(_, value)| is_said(value)).map(|(name, _)| name.as_str());
+        let said = members
+            .filter(|(_, value)| is_said(value, text(&error["message"])))
+            .map(|(name, _)| name.as_str());
         let left_out: Vec<&str> = said.chain(["actionable", "steps", "effects"]).collect();
         lines.extend(generic::lines(details, &left_out));
         lines.extend(items(&details["effects"]).iter().map(effect));
     }
     lines.extend(match text(&error["disposition"]["delivery"]) {
+        // Each step has said what became of it.
+        _ if is_batch => None,
         "delivery_uncertain" => Some("It may have reached the page: look before you repeat it.".into()),
         "delivered_unverified" | "delivered_verified" => {
             Some("It did reach the page: look before you repeat it.".into())
@@ -122,6 +132,14 @@ fn failure(error: &Value) -> Vec<String> {
     lines
 }
 
+fn is_said(detail: &Value, message: &str) -> bool {
+    match detail {
+        Value::String(detail) => message.contains(detail),
+        Value::Object(members) => members.values().all(|member| is_said(member, message)),
+        _ => false,
+    }
+}
+
 fn page(data: &Value) -> String {
     let left_out = ["url", "title", "window", "effects", "changes", "status"];
     let status =
@@ -129,7 +147,22 @@ fn page(data: &Value) -> String {
     let window =
         Some(text(&data["window"])).filter(|window| *window != "w1").map(|id| format!("window={id}"));
     let title = Some(text(&data["title"])).filter(|title| !title.is_empty()).map(quoted);
-    words([Some(generic::word(&data["url"])), title, status, window, Some(fields_except(data, &left_out))])
+    words([Some(word(&data["url"])), title, status, window, Some(fields_except(data, &left_out))])
+}
+
+fn snapshot(data: &Value) -> Vec<String> {
+    let Some(text) = data["text"].as_str() else { return vec![data["tree"].to_string()] };
+    let is_empty = !text.contains('\n') && data["diff"] != true;
+    [text]
+        .into_iter()
+        .chain(is_empty.then_some("(nothing to show: if that is wrong, `console` may say why)"))
+        .map(str::to_owned)
+        .collect()
+}
+
+fn window(row: &Value) -> String {
+    let rest = fields_except(row, &["id", "url", "title", "generation", "pid", "bounds"]);
+    words([Some(word(&row["id"])), Some(word(&row["url"])), Some(quoted(text(&row["title"]))), Some(rest)])
 }
 
 fn action(data: &Value) -> Vec<String> {
@@ -150,7 +183,7 @@ fn action(data: &Value) -> Vec<String> {
 
 fn effect(effect: &Value) -> String {
     let kind = text(&effect["kind"]);
-    let url = effect.get("url").map(generic::word);
+    let url = effect.get("url").map(word);
     let status =
         effect["status"].as_u64().filter(|status| *status != 200).map(|status| format!("HTTP {status}"));
     let message = effect["message"].as_str().map(quoted);
@@ -186,13 +219,20 @@ fn matches(data: &Value) -> Vec<String> {
 
 /// JSON, which tells `"1"` from `1`.
 fn value(value: &Value, data: &Value) -> Vec<String> {
-    let shown = if value["__type"] == "undefined" { "undefined".into() } else { value.to_string() };
+    let shown = if value["__type"] == "undefined" || data["undefined"] == true {
+        "undefined".into()
+    } else {
+        value.to_string()
+    };
     let first = if value.get("disposition").is_some() && data.get("result").is_some() {
         reply(&serde_json::json!({ "data": value }))
     } else {
         vec![shown]
     };
-    first.into_iter().chain(generic::lines(data, &["value", "result", "effects", "changes"])).collect()
+    first
+        .into_iter()
+        .chain(generic::lines(data, &["value", "undefined", "result", "effects", "changes"]))
+        .collect()
 }
 
 fn steps(data: &Value) -> Vec<String> {

@@ -9,6 +9,9 @@ use crate::command::CommandSpec;
 use crate::render::{File, Rendered};
 use crate::{Caller, Error, Reply, Result, Session, commands};
 
+/// Clients refuse much more, and a script can return megabytes.
+const MAX_CHARS: usize = 50_000;
+
 #[derive(Debug, Serialize)]
 pub struct ToolResult {
     pub text: String,
@@ -77,6 +80,7 @@ impl Request {
             wants_snapshot = arguments.shift_remove("observe").is_none_or(|observe| observe != false);
         }
         let window = arguments.get("window").cloned();
+        let has_own_limit = arguments.contains_key("max_chars");
         let reply = session.call(spec.name, arguments.into(), caller);
         let is_error = reply.result.is_err();
         let Rendered { mut text, suggestion, mut file } = render(&reply);
@@ -98,9 +102,13 @@ impl Request {
         if wants_picture && !is_error && acts(spec) {
             follow("screenshot", json!({"window": window}));
         }
+        let cut = text.char_indices().nth(MAX_CHARS).filter(|_| !has_own_limit).map(|(end, _)| {
+            text.truncate(end);
+            format!("The reply was cut at {MAX_CHARS} characters: ask for a smaller part.")
+        });
         let unsent = file.take_if(|file| !file.mime_type.starts_with("image/"));
         let advice = unsent.map(|_| "The file was not kept: pass `path` to save it.".into());
-        Ok(ToolResult { text: lines([Some(fenced(&text)?), suggestion, advice]), image: file, is_error })
+        Ok(ToolResult { text: lines([Some(fenced(&text)?), cut, suggestion, advice]), image: file, is_error })
     }
 }
 
