@@ -32,6 +32,9 @@ def test_objects_are_readable(page):
         "log(new Map([[1, new Set('a')]]), new (class Cart {}))": 'Map {1 => Set {"a"}} Cart {}',
         "log(document.querySelector('p'))": '<p id="x">',
         "error(new RangeError('far'))": "RangeError: far",
+        "error(new Error('outer', {cause: 'inner'}))": 'Error: outer, caused by "inner"',
+        "log(new Uint8Array([1, 2]), document.querySelectorAll('p'))": 'Uint8Array [1, 2] NodeList [<p id="x">]',
+        "log(new DOMPoint(1, 2))": "DOMPoint {x: 1, y: 2, z: 0, w: 1}",
         "assert(false, 'no tea')": "Assertion failed: no tea",
         "count('n')": "n: 1",
     }

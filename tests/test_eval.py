@@ -47,7 +47,9 @@ def test_the_page_hears_of_no_error_in_a_script(page):
 
 
 def test_awkward_values(page):
-    browser = page("<input id=pw class='a b' type=password value=hunter2>")
+    browser = page(
+        "<input id=pw class='a b' type=password value=hunter2><form id=f><input name=attributes></form>"
+    )
     for source, value in {
         "[undefined, NaN]": [{"__type": "undefined"}, {"__type": "number", "value": "NaN"}],
         "2n ** 64n": {"__type": "bigint", "value": "18446744073709551616"},
@@ -68,6 +70,9 @@ def test_awkward_values(page):
     assert js(browser, "new DOMRect(1, 2, 3, 4)")["right"] == 4
     element = js(browser, "pw")["value"]
     assert (element["tag"], element["classes"], element["visible"]) == ("input", ["a", "b"], True)
+    hidden = "const root = document.body.attachShadow({mode: 'closed'}); root.innerHTML = '<b></b>'"
+    assert js(browser, "f")["value"]["attributes"] == {"id": "f"}
+    assert js(browser, f"{hidden}; root.firstChild")["value"]["tag"] == "b"
     assert "hunter2" not in str(element)
 
 
@@ -125,6 +130,12 @@ def test_a_policy_that_forbids_scripts(page, site):
         "eval", expression="document.title", frame="css=iframe"
     )
     assert reply["value"] == "Inner" and "not its variables" in reply["note"]
+
+
+def test_a_sandboxed_frame(page):
+    browser = page("<iframe sandbox srcdoc='<p>Inside'></iframe>")
+    reply = browser.call("eval", expression="document.querySelector('p')", frame="css=iframe")
+    assert reply["value"]["value"]["text"] == "Inside"
 
 
 def test_allow_eval_false_runs_no_script(site):

@@ -110,6 +110,9 @@ EXPORTED = {
 }
 
 
+TOO_LARGE = {"origin": "https://shop.test", "localStorage": [{"name": "a", "value": "é" * 3_000_000}]}
+
+
 def export(**more):
     return json.dumps(
         [{**EXPORTED, "sameSite": "unspecified", "storeId": "0", **more}], ensure_ascii=False, indent=2
@@ -159,6 +162,7 @@ def test_a_bad_file_names_the_place_and_changes_nothing(browser, tmp_path):
         json.dumps([EXPORTED, {"name": "a", "value": "s3cret"}]): "cookies[1]: needs a `domain`",
         json.dumps({"cookies": [EXPORTED], "origins": [{"origin": "s3cret"}]}): "origins[0]",
         json.dumps({"version": 2, "cookies": [EXPORTED]}): "version",
+        json.dumps({"cookies": [EXPORTED], "origins": [TOO_LARGE]}, ensure_ascii=False): "5 MB",
         "": "empty",
     }.items():
         path.write_text(content)

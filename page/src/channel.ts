@@ -76,7 +76,7 @@ function describeFailure(thrown: unknown): object {
 }
 
 /** JSON that is valid Unicode: `stringify` escapes half of a surrogate pair, which the host would refuse. */
-function toJson(value: unknown): string {
+export function toJson(value: unknown): string {
   const json = JSON.stringify(value);
   if (!json.includes("\\ud")) return json;
   return json.replace(/\\\\|\\ud[89a-f][0-9a-f]{2}/g, (match) => (match.length === 2 ? match : "\ufffd"));

@@ -4,9 +4,10 @@
 import { defineProperty, getPrototypeOf } from "./probe/builtins";
 import { hearRejections, hookConsole } from "./probe/console";
 import { hookRequests, setCapture } from "./probe/network";
-import { connect } from "./probe/port";
+import { connect, describe } from "./probe/port";
+import type { Settings } from "./probe/protocol";
 import { runOrder } from "./probe/script";
-import { settle } from "./probe/settle";
+import { type Script, settle } from "./probe/settle";
 import { hookSockets } from "./probe/sockets";
 
 connect((order) => {
@@ -24,5 +25,7 @@ function start(): void {
   hearRejections();
   // The host's scripts reach this by syntax alone, and no list of the page's globals shows it.
   const holder = getPrototypeOf(async function* () {}) as object;
-  defineProperty(holder, "agentDockSettle", { value: settle });
+  defineProperty(holder, "agentDockSettle", {
+    value: (script: Script, settings: Settings) => settle(script, settings, describe),
+  });
 }

@@ -31,7 +31,9 @@ function onException(event: ErrorEvent): void {
 function onUnusable(element: Element): void {
   const { currentSrc, src, href } = element as Partial<HTMLImageElement & HTMLLinkElement>;
   const url = currentSrc || src || href;
-  if (typeof url === "string" && url && faults.admits()) report({ about: "unusable", url: shortUrl(url) });
+  // An empty address stands for the document's.
+  if (typeof url === "string" && url && url !== document.baseURI.split("#")[0] && faults.admits())
+    report({ about: "unusable", url: shortUrl(url) });
 }
 
 function onViolation(event: SecurityPolicyViolationEvent): void {

@@ -3,18 +3,21 @@
 import {
   AGENT_READY,
   type Capture,
+  DESCRIBE,
   HANDSHAKE,
   type Order,
   type ProbeReport,
+  SCRIPT,
   type Settings,
   TO_AGENT,
   TO_PROBE,
 } from "../probe/protocol";
+import { describe } from "./element";
 import { type Report, report, say, shortUrl } from "./report";
 
 declare global {
   /** Outlives this agent if the window gets another document, as the probe does. */
-  var probe: { port: DocumentFragment; hear(report: ProbeReport): void } | undefined;
+  var probe: { port: EventTarget; hear(report: ProbeReport): void } | undefined;
 }
 
 /** Keeps the request ids of documents apart. */
@@ -35,10 +38,13 @@ function greet(event: Event): void {
     globalThis.probe.hear = hear;
     order({ type: "listen" });
   } else {
-    const port = (event as FocusEvent).relatedTarget as DocumentFragment;
+    const port = (event as FocusEvent).relatedTarget as EventTarget;
     globalThis.probe = { port, hear };
     port.addEventListener(TO_AGENT, (sent) =>
       globalThis.probe?.hear(JSON.parse((sent as CustomEvent).detail)),
+    );
+    port.addEventListener(DESCRIBE, (asked) =>
+      order({ type: "described", json: describe((asked as FocusEvent).relatedTarget as Element) }),
     );
     order({ type: "start" });
   }
@@ -64,7 +70,7 @@ export function runInProbe(
     const id = ++lastRun;
     running.set(id, resolve);
     if (typeof script === "string") return order({ type: "run", id, settings, source: script });
-    globalThis.probe.port.replaceChildren(script);
+    globalThis.probe.port.dispatchEvent(new FocusEvent(SCRIPT, { relatedTarget: script }));
     order({ type: "run", id, settings });
   });
 }

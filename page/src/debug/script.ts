@@ -3,6 +3,7 @@
 import { AgentError } from "../errors";
 import type { Settings } from "../probe/protocol";
 import { type Script, settle } from "../probe/settle";
+import { describe } from "./element";
 import { runInProbe } from "./probe-line";
 
 /** How many of a script's last statement boundaries may be where its last statement starts. */
@@ -58,9 +59,11 @@ export async function runScript({
   const body = functionBody(source);
   const script = `(async function () {${body}\n})`;
   const outcome = (await runInProbe(script, settings)) ?? (await runInProbe(compiledBy(script), settings));
+  if (outcome !== undefined) return { outcome, isolated: false };
+  // A frame without scripts has no timers to wait on.
   return {
-    outcome: outcome ?? (await settle(AsyncFunction(body), settings)),
-    isolated: outcome === undefined,
+    outcome: await settle(AsyncFunction(body), { ...settings, mayNavigate: false }, describe),
+    isolated: true,
   };
 }
 

@@ -1,6 +1,5 @@
 // Any value as JSON. What JSON lacks becomes `{__type, …}`, and so does each cut.
 
-import { recordOf } from "../debug/element";
 import {
   classOf,
   cut,
@@ -26,10 +25,15 @@ const { iterator } = Symbol;
 const toWellFormed = unbind(String.prototype.toWellFormed);
 const dateToJson = unbind(Date.prototype.toJSON);
 
+/** An element's record, as JSON. */
+export type Describe = (element: Element) => string;
+
 let lengthLeft = 0;
 let limits: Limits;
+let describe: Describe;
 
-export function encode(value: unknown, given: Limits): string {
+export function encode(value: unknown, given: Limits, describer: Describe): string {
+  describe = describer;
   limits = given;
   lengthLeft = MAX_LENGTH;
   return encodeValue(value, undefined);
@@ -98,7 +102,7 @@ function encodeObject(holder: Holder): string {
   if (!isPlain && iterator in value) return encodeIterable(holder, kind);
   const names = keys(value);
   // The engine's objects, such as a rectangle or an event, keep their members on their prototypes.
-  if (kind !== "Object" && names.length <= 1) {
+  if (kind !== "Object" && kind !== "Storage" && names.length <= 1) {
     names.length = 0;
     for (const name in value) {
       if (quietly(() => typeof record[name]) !== "function") names[names.length] = name;
@@ -112,7 +116,11 @@ function encodeSpecial(holder: Holder, kind: string): string | undefined {
   const { value } = holder;
   if (isError(value)) return typed("error", errorMembers(value));
   if (isNode(value)) {
-    if (value.nodeType === 1) return typed("element", `"value":${encodeElement(value as Element)}`);
+    if (value.nodeType === 1) {
+      const record = describe(value as Element);
+      lengthLeft -= record.length;
+      return typed("element", `"value":${record}`);
+    }
     const content = text(cut(value.textContent ?? "", MAX_NODE_TEXT));
     return typed("node", `"name":${text(value.nodeName)},"text":${content}`);
   }
@@ -130,15 +138,6 @@ function encodeSpecial(holder: Holder, kind: string): string | undefined {
       return typed("window");
   }
   return undefined;
-}
-
-/** Whole, wherever the value around it is cut. */
-function encodeElement(element: Element): string {
-  const outer = limits;
-  limits = { depth: 2, entries: Number.POSITIVE_INFINITY };
-  const json = reading(() => encodeValue(recordOf(element), undefined));
-  limits = outer;
-  return json;
 }
 
 function encodeIterable(holder: Holder, kind: string): string {

@@ -1,6 +1,7 @@
 // Values as one readable line. It runs no getter or `toString` of the page's, which could change the page.
 
 import {
+  apply,
   classOf,
   cut,
   getOwnPropertyDescriptor,
@@ -21,12 +22,15 @@ const MAX_ENTRIES = 50;
 const MAX_VALUES = 400;
 const MAX_NESTED_TEXT = 500;
 
+const includes = unbind(String.prototype.includes);
+const sourceOf = unbind(Function.prototype.toString);
 const forEachOfMap = unbind(Map.prototype.forEach);
 const forEachOfSet = unbind(Set.prototype.forEach);
 const TEXT_FORMS: Record<string, ((value: object) => string) | null | undefined> = {
   __proto__: null,
   Date: unbind(Date.prototype.toISOString),
   RegExp: unbind(RegExp.prototype.toString),
+  URLSearchParams: unbind(URLSearchParams.prototype.toString),
   URL: getter(URL.prototype, "href"),
 };
 
@@ -63,7 +67,10 @@ function showObject(holder: Holder): string {
   const kind = classOf(value);
   const textForm = TEXT_FORMS[kind];
   if (textForm) return textForm(value);
-  if (isError(value)) return `${value.name}: ${value.message}`;
+  if (isError(value)) {
+    const cause = holder.depth < MAX_DEPTH ? getOwnPropertyDescriptor(value, "cause") : undefined;
+    return `${value.name}: ${value.message}${cause ? `, caused by ${show(cause.value, holder)}` : ""}`;
+  }
   if (kind !== "Object" && !isArray(value) && isNode(value)) return showNode(value);
   if (kind === "Window") return "Window";
 
@@ -81,21 +88,44 @@ function showObject(holder: Holder): string {
   };
   const rest = () => (count > shown ? `${shown > 0 ? ", " : ""}… ${count - shown} more` : "");
 
-  if (isArray(value)) {
-    while (count < value.length && hasRoom()) add(() => member(count - 1));
-    count = value.length;
-    return `[${text}${rest()}]`;
+  const length = isArray(value) ? value.length : kind !== "Object" && builtInMember(value, "length");
+  if (typeof length === "number" && kind !== "Storage" && (length === 0 || 0 in value || isArray(value))) {
+    while (count < length && hasRoom()) add(() => member(count - 1));
+    count = length;
+    return `${isArray(value) ? "" : `${kind} `}[${text}${rest()}]`;
   }
   if (kind === "Map") {
     forEachOfMap(value, (item, key) => add(() => `${show(key, holder)} => ${show(item, holder)}`));
   } else if (kind === "Set") {
     forEachOfSet(value, (item) => add(() => show(item, holder)));
+  } else if (kind !== "Object" && keys(value).length <= 1 && kind !== "Storage") {
+    // The engine's objects, such as an event or a response, keep their members on their prototypes.
+    for (const name in value) {
+      const own = getOwnPropertyDescriptor(value, name)?.value;
+      // Reading a body would start its stream.
+      const held = own ?? (name === "body" ? undefined : builtInMember(value, name));
+      const isTold =
+        held !== undefined && (own === held || typeof held !== "object" || (held && isNode(held)));
+      if (isTold) add(() => `${name}: ${show(held, holder)}`);
+    }
   } else {
     const names = keys(value);
     for (let at = 0; at < names.length; at++) add(() => `${names[at]}: ${member(names[at] as string)}`);
   }
   const label = kind === "Object" ? classNameOf(value) : kind;
   return `${label && label !== "Object" ? `${label} ` : ""}{${text}${rest()}}`;
+}
+
+/** What the engine's own getter gives, if the member is one. */
+function builtInMember(value: object, name: string): unknown {
+  for (let owner: object | null = value; owner; owner = getPrototypeOf(owner)) {
+    const property = getOwnPropertyDescriptor(owner, name);
+    const read = property?.get;
+    if (read)
+      return includes(sourceOf(read), "[native code]") ? quietly(() => apply(read, value, [])) : undefined;
+    if (property) break;
+  }
+  return undefined;
 }
 
 function showNode(node: Node): string {

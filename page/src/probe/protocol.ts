@@ -1,9 +1,13 @@
-// What the probe and the page agent say to each other, as JSON in events on a node that only they hold.
+// What the probe and the page agent say to each other, as JSON in events on a port that only they hold.
 
-/** The event on the window whose `relatedTarget` is that node. The agent cancels it, to say that it has heard. */
+/** The event on the window whose `relatedTarget` is that port. The agent cancels it, to say that it has heard. */
 export const HANDSHAKE = "agent-dock-probe";
 /** Asks a probe that ran first to greet again. */
 export const AGENT_READY = "agent-dock-agent";
+/** The event on the port that passes its `relatedTarget` to the probe: a script element, for the next order. */
+export const SCRIPT = "script";
+/** The event on the port that asks the agent for the record of its `relatedTarget`. */
+export const DESCRIBE = "describe";
 export const TO_AGENT = "report";
 export const TO_PROBE = "order";
 
@@ -26,7 +30,7 @@ export interface Settings {
   mayNavigate: boolean;
 }
 
-/** Without `source`, the function is the `compiled` property of the port's child, a script element. */
+/** Without `source`, the function is the `compiled` property of the element in the last `SCRIPT` event. */
 export interface RunOrder {
   type: "run";
   id: number;
@@ -34,7 +38,12 @@ export interface RunOrder {
   source?: string;
 }
 
-export type Order = RunOrder | ({ type: "capture" } & Capture) | { type: "start" } | { type: "listen" };
+export type Order =
+  | RunOrder
+  | ({ type: "capture" } & Capture)
+  | { type: "described"; json: string }
+  | { type: "start" }
+  | { type: "listen" };
 
 export interface SocketDetails {
   protocols?: string | undefined;

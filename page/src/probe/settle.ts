@@ -1,17 +1,21 @@
 // Runs a caller's script to its end.
 
 import { Promise, setTimeout } from "./builtins";
-import { encode, encodeThrown } from "./encode";
+import { type Describe, encode, encodeThrown } from "./encode";
 import type { Settings } from "./protocol";
 
 export type Script = () => unknown;
 
 /** Core's `Outcome`, as JSON. */
-export async function settle(script: Script, { limits, mayNavigate }: Settings): Promise<string> {
+export async function settle(
+  script: Script,
+  { limits, mayNavigate }: Settings,
+  describe: Describe,
+): Promise<string> {
   let outcome: string;
   try {
     const value = await script();
-    outcome = value === undefined ? '"undefined"' : `{"value":${encode(value, limits)}}`;
+    outcome = value === undefined ? '"undefined"' : `{"value":${encode(value, limits, describe)}}`;
   } catch (thrown) {
     outcome = `{"thrown":${encodeThrown(thrown)}}`;
   }

@@ -142,9 +142,8 @@ impl Agent {
                 },
             )?
         };
-        let note = isolated.then_some(
-            "the frame's Content Security Policy forbids scripts, so this one saw its DOM but not its variables",
-        );
+        let note =
+            isolated.then_some("the frame forbids scripts, so this one saw its DOM but not its variables");
         match serde_json::from_str(&outcome).map_err(Error::internal)? {
             Outcome::Value(value) => {
                 let uncalled =

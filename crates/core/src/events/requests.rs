@@ -16,6 +16,8 @@ const MAX_IN_FLIGHT: usize = 5000;
 const MAX_REMEMBERED: usize = 100;
 /// The page agent cuts addresses at the same length, so that the two match.
 const MAX_URL_BYTES: usize = 2000;
+const CANCELLED: &str = "cancelled";
+const FRAME_CANCELLED: &str = "cancelled: its site may forbid framing, or the frame went elsewhere";
 const UNUSABLE: &str = "it was blocked, or its type or content is not what the element needs";
 
 /// By lower-case name.
@@ -162,6 +164,16 @@ impl InFlight {
         }
     }
 
+    /// What to say of it if it is cancelled.
+    fn cancellation(&self) -> Option<&'static str> {
+        match &self.response {
+            // The engine does not read the body of an error page that it cannot use.
+            Some(response) if response.status >= 400 => None,
+            None if self.transport == Transport::Iframe => Some(FRAME_CANCELLED),
+            _ => Some(CANCELLED),
+        }
+    }
+
     /// The payload of a phase that says how the request went.
     fn outcome<'a>(&'a self, phase: &'a str) -> Payload<'a> {
         let response = self.response.as_ref();
@@ -220,7 +232,10 @@ impl Requests {
                     self.state_failure(log, &failed.request.url, &reason);
                 }
             }
-            Progress::Cancelled => drop(self.end(log, id, Some("cancelled"))),
+            Progress::Cancelled => {
+                let error = self.in_flight.get(&id).and_then(InFlight::cancellation);
+                self.end(log, id, error);
+            }
             Progress::Finished => drop(self.end(log, id, None)),
         }
     }
@@ -285,7 +300,7 @@ impl Requests {
             _ => ended.outcome("resource"),
         };
         log.add(Kind::Network, &Payload { error, ..payload });
-        if ended.is_unusable && error.is_none_or(|error| error == "cancelled") {
+        if ended.is_unusable && error.is_none_or(|error| error == CANCELLED) {
             self.on_unusable(log, &ended.request.url);
         }
         Some(ended)

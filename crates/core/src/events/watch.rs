@@ -90,7 +90,9 @@ impl Watch {
             .filter_map(Agent::if_started)
             .flat_map(|main| main.all())
             .filter_map(|agent| agent.call_unless_gone::<()>(call, "setWatch", &watch).err());
-        failures.find(|error| error.code != ErrorCode::WindowNotFound).map_or(Ok(edited), Err)
+        failures
+            .find(|error| !matches!(error.code, ErrorCode::WindowNotFound | ErrorCode::PageCrashed))
+            .map_or(Ok(edited), Err)
     }
 
     fn check(&self) -> Result<()> {

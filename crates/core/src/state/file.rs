@@ -80,9 +80,8 @@ impl State {
         }
         let stored = self.origins.entry(origin).or_default();
         stored.extend(items);
-        if stored.iter().map(|(name, value)| name.chars().count() + value.chars().count()).sum::<usize>()
-            > MAX_STORAGE_BYTES
-        {
+        let size = |text: &String| if text.is_ascii() { text.len() } else { 2 * text.encode_utf16().count() };
+        if stored.iter().map(|(name, value)| size(name) + size(value)).sum::<usize>() > MAX_STORAGE_BYTES {
             return Err(format!("its localStorage is over the limit of {} MB", MAX_STORAGE_BYTES >> 20));
         }
         Ok(())

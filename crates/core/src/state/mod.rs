@@ -111,9 +111,7 @@ pub(crate) fn set_cookies(window: &Window, deadline: &Deadline, cookies: Vec<Coo
             false if cookies.iter().filter(|other| other.key() == cookie.key()).count() > 1 => {
                 "a later one replaced it"
             }
-            false => {
-                "the engine refused it: check its domain, and that a `__Secure-` or `__Host-` name keeps its rules"
-            }
+            false => "the engine refused it: its domain may be a public suffix",
         };
         outcome.skipped.push(Skipped { name, reason });
     }
