@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import atexit
 import ctypes
+import functools
 import json
-import logging
+import sys
 from collections import OrderedDict
 from ctypes import c_char_p, c_int32
+from typing import TYPE_CHECKING
 
-logger = logging.getLogger("agent_dock")
-logger.addHandler(logging.NullHandler())
+if TYPE_CHECKING:
+    from logging import Logger
 
-# The library's levels 1 to 5.
-_LEVELS = (logging.ERROR, logging.WARNING, logging.INFO, logging.DEBUG, 5)
+# The library's levels 1 to 5, as `logging` numbers them.
+_LEVELS = (40, 30, 20, 10, 5)
+_SILENT = 100
 
 
 class _Level(c_int32):
@@ -28,6 +31,15 @@ _callback = ctypes.CFUNCTYPE(None, _Level, c_char_p)(_events.__setitem__)
 _followed_level: int | None = None
 
 
+@functools.cache
+def _logger() -> Logger:
+    import logging
+
+    logger = logging.getLogger("agent_dock")
+    logger.addHandler(logging.NullHandler())
+    return logger
+
+
 def connect(library: ctypes.CDLL) -> None:
     library.ad_set_log_callback(_callback)
     # A daemon thread must not call into an interpreter that is shutting down.
@@ -38,7 +50,8 @@ def connect(library: ctypes.CDLL) -> None:
 def follow_level(library: ctypes.CDLL) -> None:
     """Keep the library from making events that the logger would drop."""
     global _followed_level
-    level = logger.getEffectiveLevel()
+    # A program that has not imported `logging` cannot be listening, and starts sooner without it.
+    level = _logger().getEffectiveLevel() if "logging" in sys.modules else _SILENT
     if level != _followed_level:
         _followed_level = level
         library.ad_set_log_level(sum(own >= level for own in _LEVELS))
@@ -52,6 +65,6 @@ def flush() -> None:
             return
         event = json.loads(line)
         fields = [f"{name}={value}" for name, value in event.items() if name not in ("message", "ts_ms")]
-        logger.log(
+        _logger().log(
             _LEVELS[level.value - 1], " ".join([event.get("message", ""), *fields]), extra={"event": event}
         )
