@@ -46,17 +46,23 @@ class AsyncBrowser(AsyncCommands):
         self._starting = _threads(os.getpid()).submit(Browser, **options)
 
     async def __aenter__(self) -> Self:
-        await self._run(lambda _: None)
+        await self._started()
         return self
 
     async def __aexit__(self, *_: object) -> None:
         await self._run(Browser.__exit__)
 
+    async def _started(self) -> Browser:
+        if not self._starting.done():
+            await asyncio.shield(asyncio.wrap_future(self._starting))
+        return self._starting.result()
+
     async def _run(self, method: Callable[[Browser], T]) -> T:
+        browser = await self._started()
         library = _library.load()
         token = library.ad_cancel_token_create()
         running: asyncio.Future[Any] = asyncio.get_running_loop().run_in_executor(
-            _threads(os.getpid()), lambda: method(_Cancellable(self._starting.result(), token))
+            _threads(os.getpid()), method, _Cancellable(browser, token)
         )
         try:
             result: T = await asyncio.shield(running)

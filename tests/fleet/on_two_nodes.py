@@ -1,24 +1,33 @@
 """test_fleet.py runs these in a network namespace. Tasks are local functions, which Ray sends by value."""
 
+import contextlib
 import os
 import re
 import signal
 import threading
 import time
+from pathlib import Path
 
 import pytest
 import ray
 
 from agent_dock import errors
 from agent_dock.fleet import Fleet, WorkerLostError
-from support import ROOT
+from support import ROOT, eventually
 from support.cluster import two_nodes
 
 ORDER_FORM = "<form action=/order><label>Item <input name=item></label><button>Order</button></form>"
 
 
 @pytest.fixture(scope="module")
-def cluster(_environment):
+def scratch(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("workers")
+    os.environ["TMPDIR"] = str(folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def cluster(_environment, scratch):
     with two_nodes(cpus_each=1) as running:
         yield running
 
@@ -119,3 +128,19 @@ def test_bad_options_are_refused(cluster):
         pytest.raises(ValueError, match="viewport"),
     ):
         fleet.map(print, [1])
+
+
+def test_ended_workers_leave_no_process_or_folder(fleet, scratch):
+    def left():
+        lines = []
+        for path in Path("/proc").glob("[0-9]*/comm"):
+            with contextlib.suppress(OSError):
+                lines.append(path.read_text())
+        return [name for name in lines if name.startswith(("Xvfb", "WebKit", "bwrap"))] + list(scratch.glob("agent-dock-*"))
+
+    fleet.map(lambda *_: None, [1])
+    assert left()
+    fleet.close()
+    with contextlib.suppress(AssertionError):
+        eventually(lambda: not left())
+    assert left() == []
