@@ -85,7 +85,7 @@ def test_what_the_page_shows_is_a_string_and_eval_gives_the_value(page):
 def test_eval_warns_when_its_value_needs_a_note(page, other_site):
     frame = other_site.page("<p>Strict", headers={"Content-Security-Policy": "script-src 'none'"})
     browser = page(f"<iframe src={frame}></iframe>")
-    with pytest.warns(UserWarning, match="Content Security Policy"):
+    with pytest.warns(UserWarning, match="not its variables"):
         assert browser.eval("document.body.innerText", frame="css=iframe") == "Strict"
 
 

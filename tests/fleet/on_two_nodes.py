@@ -136,7 +136,9 @@ def test_ended_workers_leave_no_process_or_folder(fleet, scratch):
         for path in Path("/proc").glob("[0-9]*/comm"):
             with contextlib.suppress(OSError):
                 lines.append(path.read_text())
-        return [name for name in lines if name.startswith(("Xvfb", "WebKit", "bwrap"))] + list(scratch.glob("agent-dock-*"))
+        return [name for name in lines if name.startswith(("Xvfb", "WebKit", "bwrap"))] + list(
+            scratch.glob("agent-dock-*")
+        )
 
     fleet.map(lambda *_: None, [1])
     assert left()

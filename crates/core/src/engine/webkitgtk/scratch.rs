@@ -18,11 +18,10 @@ pub struct Watcher(pub Child);
 impl Watcher {
     /// The script gets `folder` as `$1`.
     pub fn spawn(script: &str, folder: &Path) -> io::Result<Self> {
+        // In a subshell, because some hosts, such as Ray's workers, kill their own children as they end.
+        let script = format!("trap '' HUP INT TERM; exec 3<&0; ({script}) <&3 3<&- & exec >/dev/null; wait");
         let mut shell = Command::new("/bin/sh");
-        shell
-            .args(["-c", &format!("trap '' HUP INT TERM; {script}"), "agent-dock"])
-            .arg(folder)
-            .current_dir("/");
+        shell.args(["-c", &script, "agent-dock"]).arg(folder).current_dir("/");
         if descriptors::are_inheritable() {
             // SAFETY: one system call, which is safe between fork and exec. Without it a pipe or socket that
             // the host closes would stay open here. Kernels before 5.11 lack the flag.
