@@ -197,7 +197,7 @@ def test_sessions_are_refused_before_descriptors_run_out(start_host):
     opening = "kept.append(Browser())\nkept[-1].call('open', url='about:blank')"
     assert "file descriptors" in refusal(lambda: [host.run(opening) for _ in range(50)]).message
     host.run("del kept[1:]\nNone")
-    eventually(lambda: len(host.processes("WebKitWebProcess")) <= 1)
+    eventually(lambda: len(host.processes("WebKitWebProcess")) <= 2)  # Its own, and the one kept ready.
     assert host.run("kept[0].call('eval', expression='6 * 7')")["value"] == 42
     assert host.finish() == (0, "")
 

@@ -16,8 +16,15 @@ const ENGINE_SETTINGS: [(&str, &str); 6] = [
     ("WEBKIT_DISABLE_COMPOSITING_MODE", "1"),
 ];
 
-/// The host runs none of a page's script, so its copy of JavaScriptCore can do without the fault handlers.
-const HOST_SETTINGS: [(&str, &str); 2] = [("JSC_useJIT", "0"), ("JSC_useWasm", "0")];
+/// Not for WebKit's own processes.
+pub const HOST_SETTINGS: [(&str, &str); 4] = [
+    // The host runs none of a page's script, so its copy of JavaScriptCore can do without the fault handlers.
+    ("JSC_useJIT", "0"),
+    ("JSC_useWasm", "0"),
+    // WebKit would load a graphics driver into the host, only to ask what it can do.
+    ("WEBKIT_DISABLE_DMABUF_RENDERER", "1"),
+    ("WEBKIT_WEB_RENDER_DEVICE_FILE", "/dev/null"),
+];
 
 /// The host has these only while the engine starts; WebKit's own processes always get them.
 pub fn engine_settings(display: &Display) -> Vec<(&'static str, &OsStr)> {
@@ -44,6 +51,11 @@ impl StartUpEnvironment {
         gtk::glib::user_runtime_dir();
         Self(earlier)
     }
+}
+
+/// Given any address, WebKit would start a bus proxy with the first sandbox. Only while the engine starts.
+pub fn unset_session_bus() {
+    write("DBUS_SESSION_BUS_ADDRESS", None);
 }
 
 impl Drop for StartUpEnvironment {

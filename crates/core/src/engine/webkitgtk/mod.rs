@@ -28,6 +28,7 @@ mod scratch;
 mod script;
 mod selections;
 mod signals;
+mod spare;
 mod storage;
 mod subprocess;
 mod switchboard;

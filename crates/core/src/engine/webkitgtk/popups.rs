@@ -48,10 +48,8 @@ fn open(opener: &Page, url: &str, manager: Option<UserContentManager>) -> Option
     let listener = opener.profile.owner.adopt_popup(opener.view, view, url);
     opener.stop_expecting();
     let listener = listener?;
-    let window = gtk::OffscreenWindow::new();
-    let webview = opener.profile.add_view(&window, Some(&opener.webview), manager);
-    let popup =
-        Page::assemble(view, opener.profile.clone(), window, webview, None, listener, Some(opener)).ok()?;
+    let parts = opener.profile.add_view(Some(&opener.webview), manager);
+    let popup = Page::assemble(view, opener.profile.clone(), parts, listener, Some(opener)).ok()?;
     process::inherit(&popup, opener);
     if is_fetched(url) {
         popup.await_first_load();

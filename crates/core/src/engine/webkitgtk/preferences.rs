@@ -101,10 +101,13 @@ pub(super) fn take_effect(profile: &ProfileData) {
 
 /// A web process keeps the language that it started with, but `Accept-Language` follows this.
 pub(super) fn use_language(profile: &ProfileData) {
-    let language = profile.options.language().unwrap_or_default();
-    if LANGUAGE.replace(language.clone()) != language {
+    speak(&profile.options.language().unwrap_or_default());
+}
+
+pub(super) fn speak(language: &str) {
+    if LANGUAGE.replace(language.to_owned()) != language {
         let base = language.split_once('-').map(|(base, _)| base);
-        let languages: Vec<&str> = [language.as_str()].into_iter().chain(base).collect();
+        let languages: Vec<&str> = [language].into_iter().chain(base).collect();
         // The pages of the context that is told would get a `languagechange` event.
         WebContext::new_ephemeral().set_preferred_languages(&languages);
     }

@@ -53,10 +53,14 @@ pub(super) fn connect(page: &Rc<Page>) {
 
 /// Runs `load`, during which WebKit starts a process for a page that has none.
 pub(super) fn launching<T>(page: &Page, load: impl FnOnce() -> T) -> T {
-    LAUNCHED.take();
-    let outcome = load();
-    WebProcess::just_launched().inspect(|&process| assign(page, process));
+    let (outcome, process) = launched_by(load);
+    process.inspect(|&process| assign(page, process));
     outcome
+}
+
+pub(super) fn launched_by<T>(work: impl FnOnce() -> T) -> (T, Option<WebProcess>) {
+    LAUNCHED.take();
+    (work(), WebProcess::just_launched())
 }
 
 /// A popup is in its opener's process, unless WebKit starts one as soon as it has been handed the popup.
@@ -69,7 +73,7 @@ pub(super) fn inherit(popup: &Rc<Page>, opener: &Page) {
     });
 }
 
-fn assign(page: &Page, process: WebProcess) {
+pub(super) fn assign(page: &Page, process: WebProcess) {
     page.process.set(Some(process));
     page.emit(ViewEvent::Process(process));
 }

@@ -8,8 +8,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use gtk::prelude::*;
 use webkit2gtk::{Settings, UserContentManager, WebContext, WebView, WebViewExt};
-use wry::{WebViewBuilder, WebViewBuilderExtUnix, WebViewExtUnix};
+use wry::WebViewExtUnix;
 
+use super::spare::{self, FirstView};
+use super::view::Parts;
 use super::{downloads, local_files, preferences, script, storage, ui_thread};
 use crate::engine::Owner;
 use crate::{Error, Result, SessionOptions};
@@ -43,19 +45,13 @@ impl Profile {
         Self { id: LAST_ID.fetch_add(1, Ordering::Relaxed), options, owner }
     }
 
-    /// Makes a view inside `window`, on the UI thread. The first view is wry's, and lasts while its owner does.
-    pub(super) fn add_view(
-        &self,
-        window: &gtk::OffscreenWindow,
-    ) -> Result<(Rc<ProfileData>, WebView, Option<wry::WebView>)> {
+    /// Makes a view in a window of its own, on the UI thread.
+    pub(super) fn add_view(&self) -> Result<(Rc<ProfileData>, Parts)> {
         if let Some(data) = PROFILES.with_borrow(|profiles| profiles.get(&self.id).cloned()) {
-            let webview = data.add_view(window, None, None);
-            return Ok((data, webview, None));
+            let parts = data.add_view(None, None);
+            return Ok((data, parts));
         }
-        let builder = WebViewBuilder::new().with_incognito(true).with_focused(false);
-        let first = builder
-            .build_gtk(window)
-            .map_err(|cause| Error::internal(format!("cannot make a view: {cause}")))?;
+        let FirstView { window, owner: first, process } = FirstView::take(self.options.language()?)?;
         let webview = first.webview();
         let parts = webview.context().zip(WebViewExt::settings(&webview));
         let (context, settings) = parts.ok_or_else(|| Error::internal("a view has no context"))?;
@@ -73,32 +69,33 @@ impl Profile {
         });
         downloads::connect(&data);
         PROFILES.with_borrow_mut(|profiles| profiles.insert(self.id, data.clone()));
-        Ok((data, webview, Some(first)))
+        Ok((data, Parts { window, webview, owner: Some(first), process }))
     }
 }
 
 impl Drop for Profile {
     fn drop(&mut self) {
         let id = self.id;
-        ui_thread::post(move || drop(PROFILES.with_borrow_mut(|profiles| profiles.remove(&id))));
+        ui_thread::post(move || {
+            drop(PROFILES.with_borrow_mut(|profiles| profiles.remove(&id)));
+            if PROFILES.with_borrow(HashMap::is_empty) {
+                spare::discard_soon();
+            }
+        });
     }
 }
 
 impl ProfileData {
     /// wry cannot add a view to an incognito context. One with an `opener` shares its process.
-    pub fn add_view(
-        &self,
-        window: &gtk::OffscreenWindow,
-        opener: Option<&WebView>,
-        manager: Option<UserContentManager>,
-    ) -> WebView {
+    pub fn add_view(&self, opener: Option<&WebView>, manager: Option<UserContentManager>) -> Parts {
         let builder =
             WebView::builder().settings(&self.settings).user_content_manager(&manager.unwrap_or_default());
         let webview = match opener {
             Some(opener) => builder.related_view(opener).build(),
             None => builder.web_context(&self.context).build(),
         };
+        let window = gtk::OffscreenWindow::new();
         window.add(&webview);
-        webview
+        Parts { window, webview, owner: None, process: None }
     }
 }

@@ -15,7 +15,7 @@ use once_cell::sync::OnceCell;
 
 use super::descriptors;
 use super::display::Display;
-use super::environment::engine_settings;
+use super::environment::{HOST_SETTINGS, engine_settings};
 use super::process;
 
 /// The option of `env` that undoes ignoring or blocking a signal. Bubblewrap hangs without SIGCHLD.
@@ -44,6 +44,7 @@ impl Additions {
             prefix.extend([setpriv.into(), "--pdeathsig=KILL".into()]);
         }
         prefix.extend(["/usr/bin/env".into(), DEFAULT_SIGNALS.into()]);
+        prefix.extend(HOST_SETTINGS.map(|(name, _)| format!("--unset={name}").into()));
         let settings = engine_settings(display).into_iter();
         prefix.extend(settings.map(|(name, value)| [name.as_ref(), value].join("=".as_ref())));
         let mount = |file: PathBuf| ["--ro-bind".into(), file.clone().into(), file.into()];

@@ -20,8 +20,9 @@ use super::{
     agent_channel, dialogs, input, loading, local_files, memory, popups, preferences, presence, resources,
     script, storage,
 };
+use super::{environment, spare};
 use crate::engine::{Done, Listener, Presence, ViewEvent};
-use crate::{Error, ErrorCode, Result, Viewport};
+use crate::{Error, ErrorCode, Result, SessionOptions, Viewport};
 
 thread_local! {
     static PAGES: RefCell<HashMap<u64, Rc<Page>>> = RefCell::default();
@@ -51,6 +52,16 @@ pub(super) struct Page {
     pub window: gtk::OffscreenWindow,
 }
 
+/// What a page is made of.
+pub(super) struct Parts {
+    /// A hidden toplevel gives a dead page: no size, frames or timers. A shown offscreen one does not.
+    pub window: gtk::OffscreenWindow,
+    pub webview: WebView,
+    /// A session's first view is wry's, and lasts while this does.
+    pub owner: Option<wry::WebView>,
+    pub process: Option<WebProcess>,
+}
+
 impl View {
     pub fn unopened() -> Self {
         static LAST_ID: AtomicU64 = AtomicU64::new(0);
@@ -61,11 +72,9 @@ impl View {
     pub fn open(&self, profile: Arc<Profile>, listener: Listener, done: Done<()>) {
         let view = *self;
         ui_thread::post(move || {
-            // A hidden toplevel gives a dead page: no size, frames or timers. A shown offscreen one does not.
-            let window = gtk::OffscreenWindow::new();
-            let page = profile.add_view(&window).and_then(|(data, webview, owner)| {
-                Page::assemble(view, data, window, webview, owner, listener, None)
-            });
+            let page = profile
+                .add_view()
+                .and_then(|(data, parts)| Page::assemble(view, data, parts, listener, None));
             done.answer(page.map(drop));
         });
     }
@@ -110,15 +119,16 @@ pub(super) fn prepare_engine() {
     std::mem::forget(store);
     // WebKit reads its start-up variables when the first settings object is made.
     webkit2gtk::Settings::new().set_hardware_acceleration_policy(HardwareAccelerationPolicy::Never);
+    // It reads the rest when it starts its first web process.
+    environment::unset_session_bus();
+    spare::prepare(SessionOptions::default().language().unwrap_or_default());
 }
 
 impl Page {
     pub fn assemble(
         view: View,
         profile: Rc<ProfileData>,
-        window: gtk::OffscreenWindow,
-        webview: WebView,
-        owner: Option<wry::WebView>,
+        Parts { window, webview, owner, process }: Parts,
         listener: Listener,
         opener: Option<&Self>,
     ) -> Result<Rc<Self>> {
@@ -154,7 +164,7 @@ impl Page {
         script::connect(&page);
         storage::connect(&page);
         input::give_focus(&page.webview);
-        ui_thread::stop_at_exit();
+        process.inspect(|&process| process::assign(&page, process));
         if opener.map_or(options.starts_shown(), Self::is_shown) {
             page.present(Presence::Shown)?;
         }
@@ -229,7 +239,7 @@ impl PageHandle {
     }
 }
 
-fn configure(webview: &WebView) {
+pub(super) fn configure(webview: &WebView) {
     if let Some(settings) = WebViewExt::settings(webview) {
         settings.set_hardware_acceleration_policy(HardwareAccelerationPolicy::Never);
         // A restored page would come back with an agent that has already said goodbye.
