@@ -24,3 +24,13 @@ export function focusedElement(): Element | null {
   while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement;
   return focused;
 }
+
+/** Every element under `root` in document order, inside open shadow roots too. */
+export function allElements(root: ParentNode = document, found: Element[] = []): Element[] {
+  if (root instanceof Element && root.shadowRoot) allElements(root.shadowRoot, found);
+  for (const element of root.querySelectorAll("*")) {
+    found.push(element);
+    if (element.shadowRoot) allElements(element.shadowRoot, found);
+  }
+  return found;
+}

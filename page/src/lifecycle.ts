@@ -14,11 +14,10 @@ export function changed({ limitMs }: { limitMs: number }): Promise<void> {
     const finish = () => {
       observer.disconnect();
       ending.abort();
-      clearTimeout(timer);
       resolve();
     };
     const observer = new MutationObserver(finish);
-    const timer = setTimeout(finish, limitMs);
+    pause(limitMs).then(finish);
     observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
     for (const type of ["transitionend", "animationend"]) {
       addEventListener(type, finish, { capture: true, signal: ending.signal });
@@ -28,7 +27,23 @@ export function changed({ limitMs }: { limitMs: number }): Promise<void> {
 
 /** By the next task the page has handled an event, and a navigation that it scheduled has been requested. */
 export function nextTask(): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve));
+  return pause(0);
+}
+
+/** Timers and frame callbacks never fire in a document that may not run scripts. Animations still end. */
+const hasTimers = !matchMedia("(scripting: none)").matches;
+
+export function pause(ms: number): Promise<void> {
+  if (hasTimers) return new Promise((resolve) => setTimeout(resolve, ms));
+  const clock = new Animation(new KeyframeEffect(null, null, ms + 1));
+  clock.play();
+  return clock.finished.then(() => {});
+}
+
+/** After the page has had its scroll events and frame callbacks. A frame out of view may get none. */
+export async function nextFrame(): Promise<void> {
+  await Promise.race([new Promise((resolve) => requestAnimationFrame(resolve)), pause(100)]);
+  await nextTask();
 }
 
 export const lifecycleMethods = { changed, nextTask, title: () => document.title };

@@ -1,13 +1,15 @@
 // Finds the one element that a target means.
 
 import { nameOf } from "./aria/name";
-import { inOnePass } from "./aria/pass";
+import { matches } from "./aria/native";
+import { inOnePass, perPass } from "./aria/pass";
 import { roleOf } from "./aria/role";
 import { isRendered } from "./aria/visibility";
-import { flatContains } from "./dom";
+import { allElements, flatClosest, flatContains } from "./dom";
 import { elementOf } from "./elements";
 import { AgentError } from "./errors";
-import { describe, type Identity, identityOf, mention, rowOf } from "./identity";
+import { changeSince, type Identity, identityOf, mention, twinsOf } from "./identity";
+import { CONTROLS } from "./see/kinds";
 
 /** Core's `Query`. */
 export type Query =
@@ -16,16 +18,24 @@ export type Query =
   | { by: "text" | "bare"; text: string }
   | { by: "role"; role: string | null; name: string | null };
 
+type Test = (element: Element) => boolean;
 type Search = () => Element[];
 
 const MAX_CANDIDATES = 10;
 const NEW_SNAPSHOT = { suggestion: "Take a new snapshot." };
+/** Above the rank of any search. */
+const HIDDEN_RANK = 20;
 
-export function resolve(query: Query): Element {
+/** Among equally good matches of a text, those that `suits` the action count alone. */
+export function resolve(query: Query, suits?: Test): Element {
   return inOnePass(() => {
     if (query.by === "shown") return resolveShown(query);
-    const found = bestMatches(query)?.elements ?? [];
-    if (found.length > 1) throw ambiguous(`${found.length} elements match ${describeQuery(query)}`, found);
+    const all = bestMatches(query)?.elements ?? [];
+    const suited = suits && query.by !== "css" && !isMeantAsSelector(query) ? all.filter(suits) : [];
+    const found = suited.length > 0 ? suited : all;
+    if (found.length > 1 && !leadToOnePlace(found)) {
+      throw ambiguous(`${found.length} elements match ${describeQuery(query)}`, found);
+    }
     if (found[0]) return found[0];
     throw new AgentError("ELEMENT_NOT_FOUND", `no element matches ${describeQuery(query)}`, {
       suggestion: "Take a snapshot to see what the page holds.",
@@ -34,69 +44,138 @@ export function resolve(query: Query): Element {
 }
 
 function resolveShown(shown: Identity): Element {
-  const looksAsShown = (element: Element) =>
-    roleOf(element) === shown.role && nameOf(element) === shown.name && rowOf(element) === shown.row;
-  const was = `${shown.role} ${JSON.stringify(shown.name)}`;
+  const was = shown.name ? `${shown.role} ${JSON.stringify(shown.name)}` : shown.role;
   const element = elementOf(shown.id);
-  if (element) {
-    if (looksAsShown(element)) return element;
-    const change = rowOf(element) === shown.row ? `is now ${describe(element)}` : "is now in another row";
-    throw new AgentError("STALE_REF", `the ${was} that was shown ${change}`, NEW_SNAPSHOT);
-  }
-  const twins = allElements().filter((twin) => looksAsShown(twin) && isRendered(twin));
-  if (twins.length > 1)
-    throw ambiguous(`the ${was} was replaced, and ${twins.length} elements look like it`, twins);
+  const change = element ? changeSince(shown, element) : "has gone";
+  if (element && !change) return element;
+  const twins = element ? [] : twinsOf(shown);
+  if (twins.length > 1) throw ambiguous(`the ${was} was replaced, and ${twins.length} elements look like it`, twins);
   if (twins[0]) return twins[0];
-  throw new AgentError("STALE_REF", `the ${was} that was shown has gone`, NEW_SNAPSHOT);
+  throw new AgentError("STALE_REF", `the ${was} that was shown ${change}`, NEW_SNAPSHOT);
 }
 
-/** The matches of the first search that has any; shown ones, if there are some. */
+/**
+ * The shown matches of the first search that has any. A hidden control with the whole text comes before a part
+ * of some other text: it is about to appear, or else the caller should hear that it is hidden.
+ */
 function bestMatches(query: Exclude<Query, Identity>): { rank: number; elements: Element[] } | undefined {
+  const { whole, partial = [] } = searchesFor(query);
   let hidden: { rank: number; elements: Element[] } | undefined;
-  const searches = searchesFor(query);
-  for (const [rank, search] of searches.entries()) {
+  for (const [rank, search] of [...whole, ...partial].entries()) {
+    if (rank === whole.length && hidden?.elements.some(isControl)) break;
     const elements = search();
-    const shown = elements.filter(isRendered);
-    if (shown.length > 0) return { rank, elements: shown };
-    if (elements.length > 0) hidden ??= { rank: rank + searches.length, elements };
+    const shown = elements.filter(isShown);
+    if (shown.length > 0) return { rank, elements: inReach(shown) };
+    if (elements.length > 0) hidden ??= { rank: rank + HIDDEN_RANK, elements };
   }
   return hidden;
 }
 
-function searchesFor(query: Exclude<Query, Identity>): Search[] {
-  switch (query.by) {
-    case "css":
-      return [() => selectAll(query.css)];
-    case "text":
-      return textSearches(query.text);
-    case "bare":
-      return [() => (isSelector(query.text) ? selectAll(query.text) : []), ...textSearches(query.text)];
-    case "role": {
-      const withRole = () => allElements().filter((element) => !query.role || roleOf(element) === query.role);
-      if (query.name === null) return [withRole];
-      return comparisons(query.name).map(
-        (fits) => () => withRole().filter((element) => fits(nameOf(element))),
-      );
-    }
+function isShown(element: Element): boolean {
+  return isRendered(element) || [...((element as HTMLInputElement).labels ?? [])].some(isRendered);
+}
+
+/** Where a modal dialog is open, what is behind it is not meant. */
+function inReach(elements: Element[]): Element[] {
+  if (elements.length === 1) return elements;
+  const isIn = (css: string) => (element: Element) => flatClosest(element, (above) => matches(above, css)) !== null;
+  const inModal = elements.filter(isIn(":modal, [aria-modal=true]"));
+  const live = inModal.length > 0 ? inModal : elements.filter((element) => !isIn("[inert], [aria-hidden=true]")(element));
+  return live.length > 0 ? live : elements;
+}
+
+function isControl(element: Element): boolean {
+  return CONTROLS.has(roleOf(element));
+}
+
+/** "Address" and "Menu" are also the names of tags, but nobody writes a selector so. */
+function isMeantAsSelector(query: Exclude<Query, Identity>): boolean {
+  return query.by === "bare" && !/^\p{Lu}[\p{L} ]*$/u.test(query.text) && isSelector(query.text);
+}
+
+function searchesFor(query: Exclude<Query, Identity>): { whole: Search[]; partial?: Search[] } {
+  if (query.by === "css") return { whole: [() => selectAll(query.css)] };
+  if (query.by === "role") {
+    const { name } = query;
+    const role = query.role?.trim().toLowerCase();
+    const withRole = () => everything(document).filter((element) => !role || roleOf(element) === role);
+    if (name === null) return { whole: [withRole] };
+    const named = (fits: (text: string) => boolean) => () => withRole().filter((element) => fits(nameOf(element)));
+    return { whole: [named((text) => text === name), named(equalTo(name))], partial: [named((text) => hasWords(text, name))] };
   }
+  // A line of a snapshot, copied without its ref.
+  const [, role = "", name] = /^([a-z]+) "(.*)"$/.exec(query.text) ?? [];
+  if (query.by === "bare" && name && CONTROLS.has(role)) return searchesFor({ by: "role", role, name });
+  const selected = () => (query.by === "bare" && isSelector(query.text) ? selectAll(query.text) : []);
+  const whole = textSearches(equalTo(query.text), query.text);
+  return {
+    whole: isMeantAsSelector(query) ? [selected, ...whole] : [...whole, selected],
+    partial: textSearches((text) => hasWords(text, query.text), query.text),
+  };
 }
 
-function textSearches(text: string): Search[] {
-  return comparisons(text).flatMap((fits) => [
-    () => innermost(allElements().filter((element) => fits(nameOf(element)))),
-    () =>
-      innermost(allElements().filter((element) => isRendered(element) && fits(element.textContent ?? ""))),
-  ]);
+const everything = perPass((_: Document) => allElements());
+const controls = perPass((_: Document) => everything(document).filter(isControl));
+
+/** Controls by their name, then any element by its text or label. */
+function textSearches(fits: (text: string) => boolean, wanted: string): Search[] {
+  const labelsOf = (element: Element) => [nameOf(element), element.getAttribute("placeholder") ?? ""];
+  const byName = () => {
+    const found = innermost(controls(document).filter((control) => labelsOf(control).some(fits)));
+    const sameCase = found.filter((control) => nameOf(control) === wanted && isShown(control));
+    return sameCase.length > 0 ? sameCase : found;
+  };
+  const byText = () => {
+    const [word = ""] = plain(wanted).split(" ");
+    const mayShow = (element: Element) => plain(element.textContent ?? "").includes(word) && isRendered(element);
+    const shows = (element: Element) => fits((element as HTMLElement).innerText ?? element.textContent);
+    const isLabelled = (element: Element) => matches(element, "[aria-label], [aria-labelledby], [alt], [title]") && fits(nameOf(element));
+    const found = innermost(everything(document).filter((element) => isLabelled(element) || (mayShow(element) && shows(element))));
+    return [...new Set(found.map(ownerOfText))];
+  };
+  return [byName, byText];
 }
 
-/** The whole text first, then a part of it; both ignore case and spacing. */
-function comparisons(wanted: string): ((text: string) => boolean)[] {
-  const folded = fold(wanted);
-  return [(text) => fold(text) === folded, (text) => fold(text).includes(folded)];
+/** The control that a piece of text is on, or is the label of. */
+function ownerOfText(element: Element): Element {
+  const owner = flatClosest(element, (above) => isControl(above) && !matches(above, "[contenteditable], [role=listbox]"));
+  return owner ?? element.closest("label")?.control ?? element;
+}
+
+function leadToOnePlace(elements: Element[]): boolean {
+  const address = elements[0]?.getAttribute("href") ?? "";
+  const isSame = (element: Element) => element.getAttribute("href") === address && element.textContent === elements[0]?.textContent;
+  return !/^(#!?|javascript:.*)?$/.test(address) && elements.every(isSame);
 }
 
 export function fold(text: string): string {
   return text.replace(/\s+/g, " ").trim().toLowerCase();
+}
+
+/** As people type it: without typographic quotes, dashes and invisible marks. */
+function plain(text: string): string {
+  if (!/[^\0-~]/.test(text)) return fold(text);
+  const typed = text.normalize("NFKC").replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/[‐-―]/g, "-");
+  return fold(typed.replace(/[\u00ad\u200b-\u200f]/g, ""));
+}
+
+/** Ignoring case, spacing, and the marks that a label ends with. */
+function equalTo(wanted: string): (text: string) => boolean {
+  const bare = (text: string) => plain(text).replace(/(?<=[^\s*:])[\s*:]+$/, "");
+  const sought = bare(wanted);
+  return (text) => bare(text) === sought;
+}
+
+/** Whether `part` is in the text as whole words: "save" is not in "unsaved". */
+export function hasWords(text: string, part: string): boolean {
+  const [within, sought] = [plain(text), plain(part)];
+  // Scripts that are written without spaces have no such edges.
+  const joins = (pair: string) => /^[\p{Cased}\p{N}]{2}$/u.test(pair);
+  for (let at = within.indexOf(sought); at >= 0 && sought; at = within.indexOf(sought, at + 1)) {
+    const end = at + sought.length;
+    if (!joins(within.charAt(at - 1) + within.charAt(at)) && !joins(within.slice(end - 1, end + 1))) return true;
+  }
+  return false;
 }
 
 export function innermost(elements: Element[]): Element[] {
@@ -112,14 +191,7 @@ function isSelector(css: string): boolean {
   }
 }
 
-/** Every element in document order, inside open shadow roots too. */
-export function allElements(root: Document | ShadowRoot = document, found: Element[] = []): Element[] {
-  for (const element of root.querySelectorAll("*")) {
-    found.push(element);
-    if (element.shadowRoot) allElements(element.shadowRoot, found);
-  }
-  return found;
-}
+export { allElements };
 
 export function selectAll(css: string): Element[] {
   if (!isSelector(css)) throw new AgentError("INVALID_ARGS", `\`${css}\` is not a CSS selector`);

@@ -140,6 +140,11 @@ impl Agent {
         frames.parent_of(&self.frame).map(|frame| Some(self.in_frame(frame))).ok_or_else(document_gone)
     }
 
+    /// The agent of the main frame, as long as this one's document is in it.
+    pub fn top(&self) -> Result<Self> {
+        self.parent()?.map_or_else(|| Ok(self.clone()), |parent| parent.top())
+    }
+
     /// The agents of all the window's frames, the main frame first.
     pub fn all(&self) -> Vec<Self> {
         self.window.state().frames.all().map(|frame| self.in_frame(frame)).collect()
@@ -151,6 +156,12 @@ impl Agent {
 
     pub fn is_gone(&self) -> bool {
         self.window.state().frames.get(&self.frame.id).is_none()
+    }
+
+    /// Runs a method of the page agent, before any later request or input, without waiting for it.
+    pub fn tell(&self, method: &str) {
+        let request = serde_json::json!({ "method": method });
+        self.window.view.call_agent(self.frame.id.clone(), request.to_string(), crate::engine::Done::new(drop));
     }
 
     /// [`Self::call`], with None if the document goes away first.

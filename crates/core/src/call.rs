@@ -76,6 +76,10 @@ impl<'a> Call<'a> {
         Self { deadline: self.deadline.within(limit), window: self.window.clone(), ..*self }
     }
 
+    pub(crate) fn with_patience(&self, patience: Duration) -> Self {
+        Self { deadline: self.deadline.with_patience(patience), window: self.window.clone(), ..*self }
+    }
+
     /// Runs a typed command. A command may run others: it keeps its place in the session's order.
     pub fn run<C: Command>(&self, command: C) -> Result<C::Output> {
         let waited = C::ORDERED.then(|| self.session.wait_for_turn(&self.deadline)).transpose();

@@ -71,6 +71,11 @@ impl Deadline {
         if self.patience == self.start { self.within(Duration::ZERO) } else { self.clone() }
     }
 
+    /// This deadline, with a fresh wait for something to become ready.
+    pub fn with_patience(&self, patience: Duration) -> Self {
+        Self { patience: self.end.min(Instant::now() + patience), ..self.clone() }
+    }
+
     /// The deadline for the answer to a request that is already on its way.
     pub fn with_grace(&self) -> Self {
         Self { end: self.end + REPLY_GRACE, ..self.clone() }

@@ -43,6 +43,9 @@ pub enum Effect {
         window: String,
     },
     Download(Download),
+    FileChooser {
+        message: &'static str,
+    },
     PageError {
         message: String,
     },

@@ -145,18 +145,21 @@ impl Chord {
         Ok(Self { modifiers, key })
     }
 
+    fn keys(self) -> impl DoubleEndedIterator<Item = Key> {
+        self.modifiers.iter().map(Key::Modifier).chain([self.key])
+    }
+
+    pub fn downs(self) -> Vec<Input> {
+        self.keys().map(Input::KeyDown).collect()
+    }
+
+    pub fn ups(self) -> Vec<Input> {
+        self.keys().rev().map(Input::KeyUp).collect()
+    }
+
     /// The modifiers go down, the key goes down and up, and the modifiers come up.
     pub fn strokes(self) -> Vec<Input> {
-        let (mut down, mut up) = (Vec::new(), Vec::new());
-        let mut held = Modifiers::default();
-        for modifier in self.modifiers.iter() {
-            up.extend([Input::Hold(held), Input::KeyUp(Key::Modifier(modifier))]);
-            held = held.with(modifier);
-            down.extend([Input::KeyDown(Key::Modifier(modifier)), Input::Hold(held)]);
-        }
-        down.extend([Input::KeyDown(self.key), Input::KeyUp(self.key)]);
-        down.extend(up.into_iter().rev());
-        down
+        [self.downs(), self.ups()].concat()
     }
 }
 

@@ -83,6 +83,11 @@ impl Target {
         }
     }
 
+    /// Whether it was written as just this word.
+    pub(crate) fn is_word(&self, word: &str) -> bool {
+        matches!(self, Self::Query(Query::Bare { text }) if text.eq_ignore_ascii_case(word))
+    }
+
     /// The frame that holds the element, and what to ask its agent for.
     pub(crate) fn locate(&self, call: &Call) -> Result<Located> {
         match self {
@@ -104,23 +109,31 @@ impl Target {
                 Ok(outcome) => return Ok(outcome),
                 Err(error) => error,
             };
-            let may_pass = match error.code {
-                ErrorCode::ElementNotFound => true,
-                ErrorCode::ActionFailed => {
-                    error.details.as_ref().is_some_and(|details| details["actionable"] == false)
-                }
-                ErrorCode::StaleRef => matches!(self, Self::Query(_)),
-                _ => false,
-            };
-            if !may_pass || error.disposition.is_some() || call.deadline.patience().is_zero() {
-                return Err(error);
-            }
-            located.agent.wait_for_change(call, call.deadline.patience().min(RECHECK))?;
-            if call.deadline.remaining().is_zero() {
-                return Err(error);
-            }
+            let is_replaceable = error.code == ErrorCode::StaleRef && matches!(self, Self::Query(_));
+            wait_to_retry(call, &located.agent, error, is_replaceable)?;
         }
     }
+}
+
+/// [`Target::attempt`] for an element that the agent already holds.
+pub(crate) fn until_ready<T>(call: &Call, agent: &Agent, mut attempt: impl FnMut() -> Result<T>) -> Result<T> {
+    loop {
+        match attempt() {
+            Err(error) => wait_to_retry(call, agent, error, false)?,
+            outcome => return outcome,
+        }
+    }
+}
+
+/// Gives the error back unless it may pass and there is time.
+fn wait_to_retry(call: &Call, agent: &Agent, error: Error, is_replaceable: bool) -> Result<()> {
+    let is_unready = error.details.as_ref().is_some_and(|details| details["actionable"] == false);
+    let may_pass = is_replaceable || is_unready || error.code == ErrorCode::ElementNotFound;
+    if !may_pass || error.disposition.is_some() || call.deadline.patience().is_zero() {
+        return Err(error);
+    }
+    agent.wait_for_change(call, call.deadline.patience().min(RECHECK))?;
+    if call.deadline.remaining().is_zero() { Err(error) } else { Ok(()) }
 }
 
 pub(crate) struct Located {

@@ -39,6 +39,8 @@ pub struct WindowState {
     pub requests: Requests,
     pub dialog: Option<Dialog>,
     pub blocker: Option<Blocker>,
+    /// Whether a file chooser took the files on offer.
+    pub chooser: Option<bool>,
     /// The id and text of the latest web notification.
     pub notification: Option<(u64, String)>,
     pub process: Option<WebProcess>,
@@ -72,6 +74,10 @@ impl WindowState {
                 self.dialog = dialog.answer.is_none().then_some(dialog);
             }
             ViewEvent::DialogClosed => self.dialog = None,
+            ViewEvent::FileChooser(None) => {
+                self.effects.push(Effect::FileChooser { message: "no file was chosen: use `upload`" });
+            }
+            ViewEvent::FileChooser(taken) => self.chooser = taken,
             ViewEvent::Notification { id, text } => self.notification = Some((id, text)),
             ViewEvent::Process(process) => {
                 if self.process.replace(process).is_some() {

@@ -1,9 +1,7 @@
 // Watches engine input arrive: stops it if it is about to land elsewhere, and says when it has all come.
 
-import { flatContains } from "../dom";
-import { nextTask } from "../lifecycle";
+import { pause } from "../lifecycle";
 import { listen } from "../listeners";
-import { postState, type Receipt } from "./receipt";
 
 const GUARDED = [
   "pointerdown",
@@ -18,54 +16,107 @@ const GUARDED = [
   "keypress",
   "keyup",
 ] as const;
-/** Input that takes longer than this in an idle page went to another frame, or nowhere. */
-const ARRIVAL_LIMIT_MS = 2000;
+type Heard = (typeof GUARDED)[number] | "pointermove" | "wheel";
 
-interface Expectation {
-  element: Element;
-  /** The event that ends a press, and how many are to come. */
-  release: "pointerup" | "keyup";
-  releases: number;
-  landed?: boolean;
-  arrived: PromiseWithResolvers<void>;
+/** Input that an idle page has not seen after this many pauses went to another frame, or nowhere. */
+const PAUSES = 30;
+const PAUSE_MS = 50;
+
+export class Guard {
+  /** How many presses were let through, and how many stopped. */
+  passed = 0;
+  stopped = 0;
+  /** What the latest event of each type was aimed at. */
+  readonly targets = new Map<string, Element[]>();
+  /** What a person would have been told, such as why a form was not sent. */
+  note: string | undefined;
+  isStopping = false;
+  private readonly counts = new Map<string, number>();
+  private wake = () => {};
+
+  /** `admits` judges each press. The rest of a press follows it: the page's response may rightly move that. */
+  constructor(private readonly admits: (target: Element, guard: Guard) => boolean) {}
+
+  hear(event: Event): void {
+    const { type } = event;
+    const target = event.composedPath()[0] as Element;
+    if (type === "pointerdown" || type === "keydown") {
+      this.isStopping = !this.admits(target, this);
+      this[this.isStopping ? "stopped" : "passed"]++;
+    }
+    if (this.isStopping) {
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    } else {
+      this.targets.set(type, [...(this.targets.get(type)?.slice(-3) ?? []), target]);
+    }
+    this.counts.set(type, this.count(type) + 1);
+    this.wake();
+  }
+
+  count(type: string): number {
+    return this.counts.get(type) ?? 0;
+  }
+
+  /** Whether that many events have come, or `isOver` holds, before the page has been idle for too long. */
+  async arrival(type: Heard, count: number, isOver = () => false): Promise<boolean> {
+    const hasCome = () => this.count(type) >= count;
+    for (let pauses = 0; !hasCome() && !isOver() && pauses < PAUSES; pauses++) {
+      await new Promise<void>((resolve) => {
+        this.wake = () => (hasCome() || isOver()) && resolve();
+        pause(PAUSE_MS).then(resolve);
+      });
+    }
+    return hasCome();
+  }
 }
 
-let expected: Expectation | undefined;
+let armed: Guard | undefined;
 
-for (const type of GUARDED) listen(type, guard);
+for (const type of [...GUARDED, "pointermove"] as const) listen(type, (event) => armed?.hear(event));
+
+listen("invalid", ({ target }) => {
+  const field = target as HTMLInputElement;
+  const label = field.labels?.[0]?.innerText.trim() || field.getAttribute("aria-label") || field.name;
+  if (armed) armed.note ??= `the field ${JSON.stringify(label)} is not valid: ${field.validationMessage}`;
+});
 
 /** Arms the guard for input that the host is about to send. */
-export function expectInput(element: Element, release: Expectation["release"], releases: number): void {
-  expected = { element, release, releases, arrived: Promise.withResolvers() };
+export function arm(admits: (target: Element, guard: Guard) => boolean): Guard {
+  armed = new Guard(admits);
+  return armed;
 }
 
-function guard(event: Event): void {
-  if (!expected) return;
-  // Only the first event is judged: what the page does in response may rightly move the rest.
-  expected.landed ??= flatContains(expected.element, event.composedPath()[0] as Element);
-  if (!expected.landed) {
-    event.preventDefault();
-    event.stopImmediatePropagation();
-  }
-  if (event.type === expected.release && --expected.releases === 0) expected.arrived.resolve();
+export function armedGuard(): Guard {
+  if (!armed) throw new Error("no input is expected");
+  return armed;
 }
 
-export async function receipt(): Promise<Receipt> {
-  const input = expected;
-  if (!input) throw new Error("no input is expected");
-  const timer = setTimeout(input.arrived.resolve, ARRIVAL_LIMIT_MS);
-  await input.arrived.promise;
-  clearTimeout(timer);
-  // The first task only ends the dispatch that woke us; its later handlers may schedule more.
-  await nextTask();
-  await nextTask();
-  expected = undefined;
-  if (input.landed === false) return { outcome: "stopped" };
-  const note = input.landed ? undefined : "the element did not see the input";
-  return {
-    outcome: "succeeded",
-    verified: input.landed === true,
-    note,
-    post_state: postState(input.element),
-  };
+/** Whether anything was stopped. */
+export function standDown(): boolean {
+  const stopped = armed?.stopped;
+  armed = undefined;
+  return Boolean(stopped);
+}
+
+/** For the frames that the input is not meant for. */
+export function shield(): void {
+  arm(() => false);
+}
+
+/** Core's `Receipt`. */
+export interface Receipt {
+  /** "missed": this frame saw nothing. */
+  arrival: "landed" | "stopped" | "missed";
+  /** Whether all of it reached the element. */
+  whole?: boolean;
+  /** The element was replaced by its twin before the click was complete. */
+  again?: boolean;
+  note?: string | undefined;
+  post_state?: object | undefined;
+}
+
+export function arrivalAt({ passed, stopped }: Guard): Receipt["arrival"] {
+  if (passed > 0) return "landed";
+  return stopped > 0 ? "stopped" : "missed";
 }

@@ -1,13 +1,21 @@
-import { receipt } from "./guard";
-import { aim, aimThroughFrame } from "./pointer";
-import { expectKeys, focusField, focusForKeys, replaceText } from "./text";
+import { aimDrop, beginDrag, dragged, drop, endDrag, prepareDrop } from "./drag";
+import { shield, standDown } from "./guard";
+import { expectKeys, focus, keyed } from "./keyboard";
+import { aim, aimAt, aimThroughFrame, centreFrame, clickDirectly, clicked, hovered, pressed } from "./pointer";
+import { prepareScroll, scrollByScript, scrolled, scrollIntoView } from "./scroll";
+import { chooseNative, findOption, findSurplus, isLeftOpen, isListOpen, prepareSelect } from "./select";
+import { quiet } from "./settle";
+import { readBack } from "./subject";
+import { prepareFill, prepareFilter, prepareTyping, replaceText, shortfall } from "./text";
+import { prepareToggle } from "./toggle";
+import { chooserOpened, prepareUpload } from "./upload";
 
 export const actMethods = {
-  aim,
-  aimThroughFrame,
-  expectKeys,
-  focusField,
-  focusForKeys,
-  receipt,
-  replaceText,
+  ...{ shield, standDown, readBack, quiet },
+  ...{ aim, aimAt, aimThroughFrame, pressed, clicked, clickDirectly, hovered, prepareToggle },
+  ...{ focus, expectKeys, keyed, prepareFill, replaceText, shortfall, prepareTyping },
+  ...{ prepareSelect, chooseNative, isListOpen, findOption, findSurplus, isLeftOpen, prepareFilter },
+  ...{ centreFrame, prepareScroll, scrollByScript, scrolled, scrollIntoView },
+  ...{ prepareDrop, beginDrag, dragged, aimDrop, drop, endDrag },
+  ...{ prepareUpload, chooserOpened },
 };

@@ -1,93 +1,188 @@
-// Finds a point where the pointer really hits an element.
+// The agent's part in a click or a hover: aim, see the press land, and report.
 
+import { matches } from "../aria/native";
+import { inOnePass } from "../aria/pass";
+import { isRendered } from "../aria/visibility";
 import { flatContains } from "../dom";
-import { frameElementOf } from "../frames";
-import { describe } from "../identity";
+import { AgentError } from "../errors";
+import { frameElementOf, frameIdOf } from "../frames";
+import { nextTask } from "../lifecycle";
 import { type Query, resolve } from "../locate";
-import { expectInput } from "./guard";
+import { arm, armedGuard, arrivalAt, type Receipt, standDown } from "./guard";
 import { type Check, enabled, preflight, stable, visible } from "./preflight";
-
-interface Point {
-  x: number;
-  y: number;
-}
+import { centre, elementAt, hitOn, isOn, obstruction, type Point, pointsOn, reach, surfacesOf } from "./reach";
+import { type Aimed, begin, currentSubject, hold, type Purpose, postState } from "./subject";
+import { takesText } from "./text";
 
 declare const WebKitPoint: new (x: number, y: number) => Point;
 declare function webkitConvertPointFromNodeToPage(node: Node, point: Point): Point;
+declare function webkitConvertPointFromPageToNode(node: Node, point: Point): Point;
 
-/** Where to try within a box, as fractions of its size. */
-const SPOTS = [0.5, 0.2, 0.8].flatMap((y) => [0.5, 0.2, 0.8].map((x) => ({ x, y })));
+/** Of a field and a button with one name, a click means the button. */
+const CLICKING: Purpose = { fits: (element) => !takesText(element) };
+const NATIVE_PICKERS = "input:is([type=date], [type=datetime-local], [type=color])";
 
-export function aim({ target, presses }: { target: Query; presses: number }): Point {
-  const element = resolve(target);
-  const point = reach(element, () => pointsOn(element), [visible, stable, enabled]);
-  expectInput(element, "pointerup", presses);
+/** A styled checkbox hides itself and shows its label. */
+const visibleSomehow: Check = [visible[0], (element) => !surfacesOf(element).some(isRendered) && visible[1](element)];
+const enabledSomehow: Check = [
+  enabled[0],
+  (element) => enabled[1]((element instanceof HTMLLabelElement && element.control) || element.closest(":disabled:not(fieldset)") || element),
+];
+
+/** Where the pointer was sent, and what the target was. */
+let aimed: { point: Point; target?: Query | undefined } | undefined;
+
+interface Aim extends Aimed {
+  /** From the element's top left corner. */
+  offset?: Point | null;
+  hover?: boolean;
+  drag?: boolean;
+}
+
+/** Nothing for an option of a native list, which the pointer cannot reach. */
+export async function aim(request: Aim): Promise<Point | undefined> {
+  const { target, force, offset, hover } = request;
+  const element = hold(request, CLICKING);
+  if (target && !hover && !request.drag && matches(element, "select option") && element.getClientRects().length === 0) return undefined;
+  const checks = force ? [] : [visibleSomehow, stable, ...(hover ? [] : [enabledSomehow])];
+  const atOffset = () => {
+    const { x, y } = element.getBoundingClientRect();
+    return { x: Math.floor(x + (offset?.x ?? 0)), y: Math.floor(y + (offset?.y ?? 0)) };
+  };
+  const exactly = offset && { points: () => [atOffset()], scrolls: [() => centre(element, atOffset)] };
+  const point = await reach(element, { checks, ...exactly });
+  expectPress(point, target);
   return point;
+}
+
+function expectPress(point: Point, target?: Query): void {
+  aimed = { point, target };
+  const { element, isAsFound } = currentSubject();
+  arm((hit, { passed, stopped }) => {
+    if (passed === 0) return stopped === 0 && isOn(element, hit) && inOnePass(isAsFound);
+    const again = element.isConnected ? element : successor();
+    return again !== undefined && isOn(again, hit);
+  });
+}
+
+/** What the target means now that its element has gone. */
+function successor(): Element | undefined {
+  try {
+    const found = aimed?.target && resolve(aimed.target, CLICKING.fits);
+    return found && found.textContent === currentSubject().element.textContent ? found : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Takes whatever is at a point as the subject, unless that is a frame: then this says where to go on. */
+export function aimAt({ point }: { point: Point }): InFrame | undefined {
+  const element = elementAt(point);
+  if (!element) {
+    throw new AgentError("INVALID_ARGS", `the point is outside the viewport of ${innerWidth}×${innerHeight}`);
+  }
+  const frame = frameIdOf(element);
+  if (frame) {
+    const inBox = webkitConvertPointFromPageToNode(element, new WebKitPoint(point.x + scrollX, point.y + scrollY));
+    const inset = insetOf(element);
+    return { frame, point: { x: inBox.x - inset.x, y: inBox.y - inset.y } };
+  }
+  begin(element);
+  preflight(element, [enabledSomehow]);
+  expectPress(point);
+  return undefined;
+}
+
+function insetOf(frame: Element): Point {
+  const style = getComputedStyle(frame);
+  return {
+    x: frame.clientLeft + Number.parseFloat(style.paddingLeft),
+    y: frame.clientTop + Number.parseFloat(style.paddingTop),
+  };
+}
+
+interface InFrame {
+  frame: string;
+  point: Point;
+}
+
+/** A child frame's element, and where a point of its viewport is in this one's. */
+function framed({ frame, point }: InFrame): [Element, () => Point] {
+  const element = frameElementOf(frame);
+  const inset = insetOf(element);
+  const inViewport = () => {
+    const { x, y } = webkitConvertPointFromNodeToPage(element, new WebKitPoint(point.x + inset.x, point.y + inset.y));
+    return { x: Math.round(x - scrollX), y: Math.round(y - scrollY) };
+  };
+  return [element, inViewport];
+}
+
+export function aimThroughFrame(request: InFrame): Promise<Point> {
+  const [element, point] = framed(request);
+  return reach(element, { checks: [visible, stable], points: () => [point()], scrolls: [() => centre(element, point)] });
+}
+
+export function centreFrame(request: InFrame): Point {
+  const [element, point] = framed(request);
+  centre(element, point);
+  return point();
 }
 
 /** Why a click on the element would have to wait, if it would. Scrolls nothing. */
 export function obstacleTo(element: Element): string | undefined {
-  for (const [, test] of [visible, stable, enabled]) {
+  for (const [, test] of [visibleSomehow, stable, enabledSomehow]) {
     const problem = test(element);
     if (problem) return problem.reason;
   }
-  const hits = pointsOn(element).map(elementAt);
-  const cover = hits.some((hit) => flatContains(element, hit)) ? undefined : hits.find(Boolean);
-  return cover ? `it is covered by ${describe(cover)}` : undefined;
+  const problem = hitOn(element) ? undefined : obstruction(element);
+  return problem?.occluder && problem.reason;
 }
 
-/** Carries a point in a child frame's viewport into this one's. */
-export function aimThroughFrame({ frame, point }: { frame: string; point: Point }): Point {
-  const element = frameElementOf(frame);
-  const style = getComputedStyle(element);
-  const inBox = new WebKitPoint(
-    point.x + element.clientLeft + Number.parseFloat(style.paddingLeft),
-    point.y + element.clientTop + Number.parseFloat(style.paddingTop),
-  );
-  const inViewport = () => {
-    const { x, y } = webkitConvertPointFromNodeToPage(element, inBox);
-    return [{ x: Math.floor(x - scrollX), y: Math.floor(y - scrollY) }];
-  };
-  return reach(element, inViewport, [visible, stable]);
+/** Waits for the press. If that has moved the element, as by an error under the field left, says where to. */
+export async function pressed(): Promise<Point | undefined> {
+  const guard = armedGuard();
+  if (guard.count("pointerdown") === 0 && (await guard.arrival("pointerdown", 1))) await nextTask();
+  const { element } = currentSubject();
+  if (!aimed || guard.passed === 0 || isOn(element, elementAt(aimed.point))) return undefined;
+  return hitOn(element, pointsOn(element));
 }
 
-/** Preflights an element and returns one of `points` that hits it, scrolling only if none does. */
-function reach(element: Element, points: () => Point[], checks: Check[]): Point {
-  let hit: Point | undefined;
-  const findHit = () => points().find((point) => flatContains(element, elementAt(point)));
-  const receivesEvents: Check[1] = () => {
-    hit = findHit();
-    for (const block of ["center", "start", "end"] as const) {
-      if (hit) break;
-      element.scrollIntoView({ block, inline: "center", behavior: "instant" });
-      hit = findHit();
-    }
-    if (hit) return false;
-    const occluder = points().map(elementAt).find(Boolean) ?? undefined;
-    return {
-      reason: occluder ? `it is covered by ${describe(occluder)}` : "it is outside the viewport",
-      occluder,
-    };
-  };
-  preflight(element, [...checks, ["receives_events", receivesEvents]]);
-  return hit as Point;
+export async function clicked({ count, primary }: { count: number; primary: boolean }): Promise<Receipt> {
+  const guard = armedGuard();
+  const { element } = currentSubject();
+  // A native list takes the release for itself.
+  const isList = element instanceof HTMLSelectElement && !element.multiple && element.size <= 1;
+  const isOver = () => guard.count("pointerdown") === 0 || isList || guard.count("contextmenu") > 0;
+  await guard.arrival("pointerup", count, isOver);
+  // The first task only ends the dispatch that woke us; its later handlers may schedule more.
+  await nextTask();
+  await nextTask();
+  const isClicked = guard.targets.get("click")?.some((hit) => flatContains(element, hit) || isOn(element, hit));
+  const whole = guard.stopped === 0 && (!primary || isList || isClicked === true);
+  const again = primary && !isClicked && !element.isConnected && successor() !== undefined;
+  let note = guard.note;
+  if (guard.stopped > 0) note = "the first click moved it away, so the rest was stopped";
+  else if (!whole) note = "it took the press, and the page's response kept the release from it";
+  else if (isList) note ??= "its list does not open: use `select`";
+  else if (matches(element, NATIVE_PICKERS)) note ??= "its picker does not open: use `fill`";
+  standDown();
+  return { arrival: arrivalAt(guard), whole, again, note, post_state: postState(element) };
 }
 
-/** Whole pixels, as the engine rounds to them, within the part of each box that is in the viewport. */
-function pointsOn(element: Element): Point[] {
-  return [...element.getClientRects()].flatMap((box) => {
-    const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
-    const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
-    if (width <= 0 || height <= 0) return [];
-    return SPOTS.map(({ x, y }) => ({ x: Math.floor(left + width * x), y: Math.floor(top + height * y) }));
-  });
+export async function hovered(): Promise<Receipt> {
+  const guard = armedGuard();
+  const { element } = currentSubject();
+  await guard.arrival("pointermove", 1);
+  await nextTask();
+  standDown();
+  const moves = guard.targets.get("pointermove");
+  const arrival = moves?.some((hit) => isOn(element, hit)) ? "landed" : "stopped";
+  return { arrival, whole: true, post_state: postState(element) };
 }
 
-function elementAt({ x, y }: Point): Element | null {
-  let element = document.elementFromPoint(x, y);
-  for (;;) {
-    const inner = element?.shadowRoot?.elementFromPoint(x, y);
-    if (!inner || inner === element) return element;
-    element = inner;
-  }
+/** For `force`, where the pointer cannot reach the subject. */
+export function clickDirectly(): void {
+  const { element } = currentSubject();
+  preflight(element, [[enabled[0], () => matches(element, ":disabled") && enabled[1](element)]]);
+  element.dispatchEvent(new PointerEvent("click", { bubbles: true, cancelable: true, composed: true }));
 }

@@ -1,17 +1,25 @@
 // The checks that an element passes before it is acted on.
 
+import { roleOf } from "../aria/role";
 import { isDisabled, isReadOnly } from "../aria/state";
 import { isRendered } from "../aria/visibility";
 import { flatClosest } from "../dom";
 import { AgentError } from "../errors";
 import { describe, mention } from "../identity";
+import { allElements } from "../locate";
+import { inOnePass } from "../aria/pass";
+import { animationsOf, MOVES } from "./settle";
 
 export interface Problem {
   reason: string;
-  occluder?: Element;
+  occluder?: Element | undefined;
 }
 
 export type Check = [name: string, test: (element: Element) => Problem | false];
+
+/** A longer animation is scenery, which a person would not wait for. */
+const LONGEST_ENTRANCE_MS = 4000;
+const MAX_COVER_BUTTONS = 5;
 
 export const visible: Check = [
   "visible",
@@ -24,9 +32,6 @@ export const editable: Check = [
 ];
 export const stable: Check = ["stable", (element) => isMoving(element) && { reason: "it is still moving" }];
 
-const MOVES =
-  /^(transform|translate|rotate|scale|left|right|top|bottom|inset|margin|(max|min)?(width|height))/i;
-
 /** Throws at the first check that fails. The host waits for a change and tries again. */
 export function preflight(element: Element, checks: Check[]): void {
   const passed: object[] = [];
@@ -34,7 +39,7 @@ export function preflight(element: Element, checks: Check[]): void {
     const problem = test(element);
     if (problem) {
       const { reason, occluder } = problem;
-      const failed = { check, status: "failed", reason, occluder: occluder && mention(occluder) };
+      const failed = { check, status: "failed", reason, occluder: occluder && mentionCover(occluder) };
       throw new AgentError("ACTION_FAILED", `${describe(element)} is not actionable: ${reason}`, {
         suggestion: occluder
           ? "Dismiss what covers it, then try again."
@@ -46,14 +51,17 @@ export function preflight(element: Element, checks: Check[]): void {
   }
 }
 
+/** With the buttons that may dismiss it. */
+function mentionCover(cover: Element): object {
+  return inOnePass(() => {
+    const buttons = allElements(cover).filter((inner) => roleOf(inner) === "button" && isRendered(inner));
+    return { ...mention(cover), buttons: buttons.slice(0, MAX_COVER_BUTTONS).map(mention) };
+  });
+}
+
 /** Declared animations are known without waiting for a frame. The guard catches scripted ones. */
 function isMoving(element: Element): boolean {
-  const moving = new Set<Element | null>();
-  for (const { effect, playState } of document.getAnimations()) {
-    if (playState !== "running" || !(effect instanceof KeyframeEffect) || effect.pseudoElement) continue;
-    const ends = effect.getComputedTiming().endTime !== Number.POSITIVE_INFINITY;
-    const moves = effect.getKeyframes().some((frame) => Object.keys(frame).some((name) => MOVES.test(name)));
-    if (ends && moves) moving.add(effect.target);
-  }
+  const running = animationsOf(MOVES, LONGEST_ENTRANCE_MS, element);
+  const moving = new Set(running.map(({ effect }) => (effect as KeyframeEffect).target));
   return moving.size > 0 && flatClosest(element, (candidate) => moving.has(candidate)) !== null;
 }

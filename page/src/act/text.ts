@@ -1,75 +1,234 @@
-// Focus, keys and editing.
+// Editing: fields, rich editors, and inputs whose value a native picker would set.
 
+import { isEditingHost, roleOf } from "../aria/role";
 import { isSecret, valueOf } from "../aria/state";
-import { flatContains, focusedElement } from "../dom";
 import { AgentError } from "../errors";
-import { frameIdOf } from "../frames";
 import { describe } from "../identity";
 import { nextTask } from "../lifecycle";
-import { type Query, resolve } from "../locate";
-import { expectInput } from "./guard";
-import { type Check, editable, enabled, preflight, visible } from "./preflight";
-import { postState, type Receipt } from "./receipt";
+import { focus, hasFocus, notShutOut, takesFocus } from "./keyboard";
+import { editable, enabled, preflight, visible } from "./preflight";
+import { type Aimed, announceChange, currentSubject, type Finding, hold, MET, type Purpose, setGoal } from "./subject";
+
+type TextControl = HTMLInputElement | HTMLTextAreaElement;
 
 const TEXT_TYPES = new Set(["text", "search", "email", "url", "tel", "password", "number"]);
+const FORMATS: Record<string, string> = {
+  date: "YYYY-MM-DD",
+  time: "HH:MM, with 24 hours",
+  "datetime-local": "YYYY-MM-DDTHH:MM",
+  month: "YYYY-MM",
+  week: "YYYY-Www",
+  color: "#rrggbb",
+  range: "a number",
+  number: "a number, such as -1234.5",
+};
+const LONGEST_QUOTE = 200;
 
-const takesFocus: Check = [
-  "focusable",
-  (element) => {
-    (element as HTMLElement).focus();
-    return !flatContains(element, focusedElement()) && { reason: "it does not take focus" };
-  },
-];
-
-/** The field that `focusField` has made ready. */
-let field: HTMLElement | undefined;
-
-export function focusField({ target }: { target: Query }): void {
-  const found = resolve(target);
-  const element = (found instanceof HTMLLabelElement && found.control) || found;
-  if (!takesText(element))
-    throw new AgentError("ACTION_NOT_SUPPORTED", `${describe(element)} does not take text`);
-  preflight(element, [visible, enabled, editable, takesFocus]);
-  field = element;
-}
-
-/** Edits through the engine, so that the page gets trusted `beforeinput` and `input` events. */
-export async function replaceText({ text }: { text: string }): Promise<Receipt> {
-  const element = field;
-  if (!element || !flatContains(element, focusedElement())) {
-    throw new AgentError("ACTION_FAILED", "the field lost focus before its text was replaced");
-  }
-  if (isTextControl(element)) element.select();
-  else getSelection()?.selectAllChildren(element);
-  document.execCommand(text ? "insertText" : "delete", false, text);
-  await nextTask();
-  const verified = (isTextControl(element) ? element.value : element.innerText.replace(/\n$/, "")) === text;
-  const actual = isSecret(element) ? "something else" : JSON.stringify(valueOf(element) ?? "");
-  const note = verified ? undefined : `the page changed the text to ${actual}`;
-  return { outcome: "succeeded", verified, note, post_state: postState(element) };
-}
-
-export function focusForKeys({ target, releases }: { target: Query; releases: number }): void {
-  const element = resolve(target);
-  preflight(element, [visible, enabled, takesFocus]);
-  expectInput(element, "keyup", releases);
-}
-
-/** Arms the guard, unless focus is in a child frame: then this returns that frame's id. */
-export function expectKeys({ releases }: { releases: number }): string | undefined {
-  const focused = focusedElement() ?? document.documentElement;
-  const frame = frameIdOf(focused);
-  if (!frame) expectInput(focused, "keyup", releases);
-  return frame;
-}
-
-function isTextControl(element: Element): element is HTMLInputElement | HTMLTextAreaElement {
+function isTextControl(element: Element): element is TextControl {
   return (
     element instanceof HTMLTextAreaElement ||
     (element instanceof HTMLInputElement && TEXT_TYPES.has(element.type))
   );
 }
 
-function takesText(element: Element): element is HTMLElement {
-  return isTextControl(element) || (element instanceof HTMLElement && element.isContentEditable);
+export function takesText(element: Element): boolean {
+  return isTextControl(element) || isEditingHost(element);
+}
+
+function isPicker(element: Element): element is HTMLInputElement {
+  return element instanceof HTMLInputElement && element.type in FORMATS && element.type !== "number";
+}
+
+function isStepper(element: Element): boolean {
+  return /^(slider|spinbutton)$/.test(roleOf(element)) && element.hasAttribute("aria-valuenow");
+}
+
+const FILLING: Purpose = {
+  fits: (element) => takesText(element) || isPicker(element) || isStepper(element) || element instanceof HTMLSelectElement,
+  refusal: "does not take text",
+};
+
+function textOf(element: Element): string {
+  return "value" in element && !isEditingHost(element) ? String(element.value) : (element as HTMLElement).innerText;
+}
+
+/** Editors draw lines as blocks and spaces as they see fit. */
+function canonical(element: Element, text: string): string {
+  const lines = text.replace(/\r\n?/g, "\n");
+  if (!isEditingHost(element)) return lines;
+  return lines.replace(/[\u200b\ufeff]/g, "").replaceAll("\u00a0", " ").replace(/\n+/g, "\n").replace(/^\n|\n$/g, "");
+}
+
+function letters(text: string): string {
+  return text.replace(/[^\p{L}\p{N}\p{Extended_Pictographic}]/gu, "").toLowerCase();
+}
+
+/** Whether only the dress differs, as with a phone mask. In a number, the point and the sign are no dress. */
+function isReformatted(actual: string, wanted: string): boolean {
+  const [is, was] = [actual, wanted].map((text) => Number(text.replace(/[^\d.-]/g, "") || Number.NaN));
+  if (/^-?\d*\.\d+$|^-\d+$/.test(wanted)) return is === was;
+  if (/^\d+$/.test(wanted) && is === was) return true;
+  const hasGainedPoint = /^\d+$/.test(wanted) && /^[^.]*\.\d{1,2}\D*$/.test(actual);
+  const prefix = /^\+\d{1,3}/.exec(actual)?.[0] ?? "";
+  const forms = [actual, actual.slice(prefix.length)].map(letters);
+  return !hasGainedPoint && letters(wanted) !== "" && forms.includes(letters(wanted));
+}
+
+function judgeText(element: Element, before: string, wanted: string, countBefore: () => number): Finding {
+  const actual = canonical(element, textOf(element));
+  if (actual === canonical(element, wanted)) return MET;
+  const shown = valueOf(element) ?? "";
+  const quoted = isSecret(element)
+    ? "something else"
+    : JSON.stringify(shown.length > LONGEST_QUOTE ? `${shown.slice(0, LONGEST_QUOTE)}…` : shown);
+  if (isReformatted(actual, wanted) && !isSecret(element)) {
+    return { verdict: "reformatted", note: `the page reformatted the text as ${quoted}` };
+  }
+  const isUnchanged = actual === canonical(element, before);
+  // A mask shows its own punctuation in an empty field.
+  if (wanted === "" && letters(actual) === "") return { verdict: "reformatted", note: `the field shows ${quoted}` };
+  if (actual !== "" && wanted.startsWith(actual)) {
+    return { verdict: "altered", note: `the text differs: the page cut it to ${actual.length} characters, ${quoted}` };
+  }
+  if (!isUnchanged && actual !== "") return { verdict: "altered", note: `the text differs: the page changed it to ${quoted}` };
+  if (countBefore() > 0) return { verdict: "altered", note: "the page took the text out of the field, and shows it elsewhere" };
+  return { verdict: "unmet", note: `the page rejected the text: ${describe(element)} ${actual ? `still holds ${quoted}` : "is empty"}` };
+}
+
+/** Counts the nodes that the page adds with this text: a tag field or a terminal empties its input. */
+let echoes: MutationObserver | undefined;
+
+function expectText(element: Element, wanted: string, typed = wanted): void {
+  const before = textOf(element);
+  const sought = letters(typed.slice(0, LONGEST_QUOTE));
+  let count = 0;
+  echoes?.disconnect();
+  const observer = new MutationObserver((records) => {
+    const nodes = records.flatMap((record) => (record.type === "childList" ? [...record.addedNodes] : [record.target]));
+    const isEcho = (node: Node) => !element.contains(node) && letters(node.textContent ?? "").includes(sought);
+    if (sought && textOf(element) === "") count += nodes.filter(isEcho).length;
+  });
+  observer.observe(document, { subtree: true, childList: true, characterData: true });
+  echoes = observer;
+  setTimeout(() => observer.disconnect(), 2000);
+  setGoal(element, (it) => judgeText(it, before, wanted, () => count), false);
+}
+
+/** The value that the engine makes of `text`, which must mean the same. */
+function accepted(input: HTMLInputElement, text: string): string {
+  const trial = document.createElement("input");
+  for (const name of ["type", "min", "max", "step", "value"]) {
+    const value = input.getAttribute(name);
+    if (value !== null) trial.setAttribute(name, value);
+  }
+  const given = text.trim().replace(/^#(\w)(\w)(\w)$/, "#$1$1$2$2$3$3").replace(/^(?=\d:)/, "0").replace(/^\+/, "");
+  trial.value = given;
+  const { type, value } = trial;
+  const isKept =
+    type === "range" ? given !== "" && Number(value) === Number(given)
+    : type === "color" ? /^#/.test(given) && value === given.toLowerCase()
+    : value !== "" || given === "";
+  if (isKept) return value;
+  const range = ` from ${input.min || 0} to ${input.max || 100} in steps of ${input.step || 1}`;
+  throw new AgentError("INVALID_ARGS", `${describe(input)} takes ${FORMATS[type]}${type === "range" ? range : ""}`);
+}
+
+/** Core's `Field`. */
+type Field = "text" | "editor" | "list" | "stepper";
+
+let pendingText = "";
+
+/** Checks and focuses a field. It changes nothing yet. */
+export function prepareFill(request: Aimed & { text: string }): Field {
+  const element = hold(request, FILLING);
+  if (element instanceof HTMLSelectElement) return "list";
+  const isFormatted = element instanceof HTMLInputElement && element.type in FORMATS;
+  pendingText = isFormatted ? accepted(element, request.text) : request.text;
+  preflight(element, [...(request.force ? [] : [visible]), enabled, editable, ...(request.force ? [] : [notShutOut])]);
+  if (isPicker(element)) element.focus();
+  else preflight(element, [takesFocus]);
+  if (!takesText(element) && !isPicker(element)) return prepareStepper(element, request.text);
+  expectText(element, pendingText);
+  return isEditingHost(element) ? "editor" : "text";
+}
+
+/** Readies the subject for text that only filters its options. */
+export function prepareFilter({ text }: { text: string }): void {
+  pendingText = text;
+  preflight(currentSubject().element, [takesFocus]);
+}
+
+/** Edits through the engine, so that the page gets trusted `beforeinput` and `input` events. */
+export async function replaceText(): Promise<void> {
+  const { element } = currentSubject();
+  if (isPicker(element)) {
+    element.value = pendingText;
+    return announceChange(element);
+  }
+  if (isEditingHost(element) && getSelection()?.isCollapsed && element.textContent) {
+    getSelection()?.selectAllChildren(element);
+    await nextTask();
+  }
+  preflight(element, [["focusable", () => !hasFocus(element) && { reason: "it does not keep the focus" }], editable]);
+  if (isTextControl(element)) element.select();
+  if (pendingText) document.execCommand("insertText", false, pendingText);
+  else if (canonical(element, textOf(element))) document.execCommand("delete");
+}
+
+let wantedNumber = 0;
+
+function numberOf(element: Element, attribute: string): number {
+  return Number.parseFloat(element.getAttribute(attribute) ?? "");
+}
+
+function prepareStepper(element: Element, text: string): Field {
+  const wanted = Number(text.trim() || Number.NaN);
+  const [min, max] = [numberOf(element, "aria-valuemin"), numberOf(element, "aria-valuemax")];
+  if (Number.isNaN(wanted) || wanted < min || wanted > max) {
+    const range = Number.isNaN(min + max) ? "" : ` from ${min} to ${max}`;
+    throw new AgentError("INVALID_ARGS", `${describe(element)} takes a number${range}`);
+  }
+  wantedNumber = wanted;
+  const before = numberOf(element, "aria-valuenow");
+  setGoal(element, (it) => {
+    const now = numberOf(it, "aria-valuenow");
+    if (now === wanted) return MET;
+    return { verdict: now === before ? "unmet" : "altered", note: `the arrow keys took it no closer than ${now}` };
+  });
+  return "stepper";
+}
+
+/** How far a slider is below the wanted value. */
+export function shortfall(): number {
+  return wantedNumber - numberOf(currentSubject().element, "aria-valuenow") || 0;
+}
+
+/** Focuses the target with the caret where typing goes on. Says whether the text can be read back. */
+export function prepareTyping(request: Aimed & { text: string }): "text" | "picker" | "other" {
+  const { text, force } = request;
+  let element: Element;
+  try {
+    element = hold(request, { ...FILLING, fits: (it) => takesText(it) || isPicker(it) });
+  } catch (error) {
+    if (!(error instanceof AgentError && error.code === "ACTION_NOT_SUPPORTED")) throw error;
+    // Keys would press a button or tick a box, but a canvas or a list may well want them.
+    if (/^(button|link|checkbox|radio|switch)$/.test(roleOf(hold(request)))) throw error;
+    focus({ ...request, forKeys: true });
+    return "other";
+  }
+  if (isPicker(element)) return "picker";
+  const hadFocus = hasFocus(element);
+  preflight(element, force ? [enabled, editable, takesFocus] : [visible, enabled, editable, notShutOut, takesFocus]);
+  if (!hadFocus) getSelection()?.modify("move", "forward", "documentboundary");
+  if (text.includes("\t") || (element instanceof HTMLInputElement && /[\r\n]/.test(text))) return "other";
+  const before = textOf(element);
+  if (isTextControl(element)) {
+    const [start, end] = [element.selectionStart ?? before.length, element.selectionEnd ?? before.length];
+    expectText(element, before.slice(0, start) + text + before.slice(end), text);
+  } else {
+    const count = (within: string) => canonical(element, within).split(canonical(element, text)).length;
+    const kept = count(before) - count(String(getSelection())) + 1;
+    setGoal(element, (it) => (count(textOf(it)) > kept ? MET : judgeText(it, before, before + text, () => 0)), false);
+  }
+  return "text";
 }

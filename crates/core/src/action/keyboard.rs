@@ -1,56 +1,80 @@
-//! Actions with keys and text.
+//! Focus and keys.
 
 use serde_json::json;
 
-use super::{Action, Mechanism, Outcome};
+use super::pointer::child_agent;
+use super::{Action, Mechanism};
+use crate::Result;
 use crate::agent::Agent;
 use crate::engine::Input;
 use crate::keys::Chord;
 use crate::target::Target;
-use crate::{Delivery, Error, ErrorCode, Result};
+
+/// Which part of a chord to play.
+#[derive(Clone, Copy)]
+pub(crate) enum Stroke {
+    Press,
+    Down,
+    Up,
+}
+
+/// Who may get the keys.
+#[derive(Clone, Copy, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Recipient {
+    /// The element that the agent holds.
+    Subject,
+    Focused,
+    /// The subject, or another field that the page has moved the focus to.
+    AnyField,
+    /// Whatever has the focus while the subject's popup is open.
+    Popup,
+}
 
 impl Action<'_> {
-    pub fn fill(&mut self, target: &Target, text: &str) -> Result<()> {
-        let call = self.call;
-        target.attempt(call, |located| {
-            located.call::<()>(call, "focusField", json!({}))?;
-            self.begin(&located.agent.window)?;
-            let receipt = located.agent.call(call, "replaceText", json!({ "text": text }));
-            self.record("fill", Mechanism::SemanticApi, receipt).map(drop)
+    pub fn focus(&mut self, target: &Target) -> Result<()> {
+        let agent = target.attempt(self.call, |located| {
+            self.prepare::<()>(located, "focus", json!({})).map(|()| located.agent.clone())
+        })?;
+        self.record("focus", Mechanism::SemanticApi, false, None);
+        self.verify(&agent).map(drop)
+    }
+
+    /// Plays a chord on the target, or on whatever has focus.
+    pub fn press(&mut self, target: Option<&Target>, chord: Chord, stroke: Stroke) -> Result<()> {
+        let (label, strokes) = match stroke {
+            Stroke::Press => ("press", chord.strokes()),
+            Stroke::Down => ("key_down", chord.downs()),
+            Stroke::Up => ("key_up", chord.ups()),
+        };
+        let Some(target) = target else {
+            let main = Agent::main(&self.call.window()?, &self.call.deadline)?;
+            self.begin(&main)?;
+            return self.send_keys(&main, label, Recipient::Focused, strokes);
+        };
+        target.attempt(self.call, |located| {
+            self.prepare::<()>(located, "focus", json!({ "forKeys": true }))?;
+            self.send_keys(&located.agent, label, Recipient::Subject, strokes.clone())
         })
     }
 
-    /// Presses a chord on the target, or on whatever has focus.
-    pub fn press(&mut self, target: Option<&Target>, chord: Chord) -> Result<()> {
-        let call = self.call;
-        let strokes = chord.strokes();
-        let releases = strokes.iter().filter(|stroke| matches!(stroke, Input::KeyUp(_))).count();
-        let args = json!({ "releases": releases });
-        let agent = match target {
-            Some(target) => target.attempt(call, |located| {
-                located.call::<()>(call, "focusForKeys", args.clone()).map(|()| located.agent.clone())
-            })?,
-            None => self.arm_focused_frame(&args)?,
-        };
-        match self.dispatch(&agent, "press", strokes)? {
-            Outcome::Stopped => {
-                Err(Error::new(ErrorCode::ActionFailed, "focus moved away before the key arrived")
-                    .or_delivery(Delivery::NotDelivered))
-            }
-            _ => Ok(()),
-        }
+    /// Presses a chord on the element that the agent holds.
+    pub(super) fn press_on_subject(&mut self, agent: &Agent, label: &'static str, chord: &str) -> Result<()> {
+        agent.call::<()>(self.call, "focus", json!({ "force": true, "forKeys": true }))?;
+        self.send_keys(agent, label, Recipient::Subject, Chord::parse(chord)?.strokes())
     }
 
-    /// Follows focus down through the frames; the agent that holds it arms its guard.
-    fn arm_focused_frame(&self, args: &serde_json::Value) -> Result<Agent> {
-        let window =
-            self.begun.as_ref().map_or_else(|| self.call.window(), |(window, _)| Ok(window.clone()))?;
-        let mut agent = Agent::main(&window, &self.call.deadline)?;
-        while let Some(child) = agent.call::<Option<String>>(self.call, "expectKeys", args)? {
-            agent = agent
-                .other(&child)
-                .ok_or_else(|| Error::new(ErrorCode::ActionFailed, "the focused frame is loading"))?;
+    /// Follows focus down from the agent's frame; the agent that holds it guards the keys.
+    pub(super) fn send_keys(&mut self, agent: &Agent, label: &'static str, mut to: Recipient, strokes: Vec<Input>) -> Result<()> {
+        let mut agent = agent.clone();
+        while let Some(frame) = agent.call::<Option<String>>(self.call, "expectKeys", json!({ "to": to }))? {
+            agent = child_agent(&agent, &frame)?;
+            to = if matches!(to, Recipient::Subject) { Recipient::Focused } else { to };
         }
-        Ok(agent)
+        self.shield_others(&agent);
+        let count = |test: fn(&&Input) -> bool| strokes.iter().filter(test).count();
+        let (downs, ups) = (count(|key| matches!(key, Input::KeyDown(_))), count(|key| matches!(key, Input::KeyUp(_))));
+        self.send(&agent, strokes)?;
+        self.receive(&agent, label, "keyed", json!({ "downs": downs, "ups": ups })).map(drop)
     }
 }

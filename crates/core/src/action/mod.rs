@@ -1,117 +1,297 @@
 //! The course of every action: preflight, dispatch, verify, follow what it caused, and report.
 
+mod choose;
+mod drag;
 mod keyboard;
 mod pointer;
 mod result;
+mod scroll;
+mod settle;
+mod text;
+mod upload;
+mod verify;
 
 use std::sync::Arc;
+use std::time::Instant;
 
-use serde::Deserialize;
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
+pub(crate) use self::choose::Switch;
+pub(crate) use self::drag::DragEnd;
+pub(crate) use self::keyboard::Stroke;
 pub(crate) use self::pointer::Click;
 pub use self::result::{ActionResult, Mechanism, Outcome, PostState, Step};
+pub(crate) use self::scroll::Edge;
 use crate::agent::Agent;
 pub use crate::effects::Effect;
-use crate::engine::Input;
+use crate::engine::{Input, Presence};
 use crate::navigation::LoadMark;
+use crate::target::Located;
 use crate::window::Window;
-use crate::{Call, Delivery, ErrorCode, Result};
+use crate::{Call, Delivery, Error, ErrorCode, Result, snapshot};
+
+/// How far an action may reach into the desktop.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Policy {
+    #[default]
+    Headless,
+    FocusFallback,
+    Headed,
+}
+
+// The arguments that every action takes.
+#[derive(Debug, Clone, Copy, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Manner {
+    /// Wait for the page to settle, and return what changed.
+    pub observe: bool,
+    /// Skip the checks that the element is visible, still and uncovered.
+    pub force: bool,
+    /// `focus_fallback` gives a shown window the desktop's focus; `headed` shows the window and the pointer.
+    pub policy: Option<Policy>,
+}
 
 /// An action in progress.
 pub(crate) struct Action<'a> {
-    call: &'a Call<'a>,
-    /// The window acted on, and its loads before the first dispatch.
-    begun: Option<(Arc<Window>, LoadMark)>,
+    pub call: &'a Call<'a>,
+    manner: Manner,
+    begun: Option<Beginning>,
+    /// The agents whose guards may be armed.
+    guards: Vec<Agent>,
+    /// The agent that can read the last step back, while nothing has followed that.
+    reader: Option<Agent>,
     steps: Vec<Step>,
     post_state: Option<PostState>,
     delivery: Delivery,
 }
 
+/// How things stood before the first dispatch.
+#[derive(Clone)]
+struct Beginning {
+    agent: Agent,
+    loads: LoadMark,
+    time: Instant,
+}
+
 /// The page agent's account of one dispatch.
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
 struct Receipt {
-    outcome: Outcome,
-    /// Whether the page ended up as asked, where that can be checked.
-    verified: Option<bool>,
+    arrival: Arrival,
+    /// Whether all of it reached the element.
+    whole: bool,
+    /// The element was replaced by its twin before the click was complete.
+    again: bool,
     note: Option<String>,
     post_state: Option<PostState>,
+}
+
+#[derive(Default, Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Arrival {
+    #[default]
+    Landed,
+    Stopped,
+    Missed,
 }
 
 impl<'a> Action<'a> {
     pub fn perform(
         call: &'a Call<'a>,
         name: &'static str,
+        manner: Manner,
         body: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<ActionResult> {
-        let mut action =
-            Self { call, begun: None, steps: Vec::new(), post_state: None, delivery: Delivery::NotDelivered };
-        let outcome = body(&mut action).and_then(|()| action.follow_navigation());
-        outcome.map_err(|error| error.or_delivery(action.delivery))?;
-        let effects = action.begun.map(|(window, _)| window.state().effects.take()).unwrap_or_default();
+        let mut action = Self {
+            call,
+            manner,
+            begun: None,
+            guards: Vec::new(),
+            reader: None,
+            steps: Vec::new(),
+            post_state: None,
+            delivery: Delivery::NotDelivered,
+        };
+        let outcome = body(&mut action);
+        action.lower_guards();
+        let settled = outcome.and_then(|()| action.conclude()).map_err(|error| action.explain(error))?;
+        let changes = action.changes();
+        let effects = action.take_effects();
         let Self { steps, post_state, delivery, .. } = action;
-        Ok(ActionResult { action: name, post_state, steps, disposition: delivery.into(), effects })
+        Ok(ActionResult { action: name, post_state, steps, disposition: delivery.into(), effects, changes, settled })
     }
 
-    fn follow_navigation(&self) -> Result<()> {
-        let Some((window, mark)) = &self.begun else { return Ok(()) };
-        match window.follow_navigation(self.call, *mark) {
-            // The action is done; these are among its effects.
-            Err(error) if matches!(error.code, ErrorCode::DialogOpen | ErrorCode::WindowNotFound) => Ok(()),
-            followed => followed,
+    /// Follows what the action caused. `Some(false)` if it gave up on a page that is still at work.
+    fn conclude(&mut self) -> Result<Option<bool>> {
+        let Some(begun) = self.begun.clone() else { return Ok(None) };
+        if !self.manner.observe {
+            return unless_interrupted(begun.agent.window.follow_navigation(self.call, begun.loads)).map(|_| None);
         }
+        let settled = unless_interrupted(settle::settle(self.call, &begun))?;
+        self.read_back_again()?;
+        Ok(settled.filter(|settled| !settled))
+    }
+
+    /// Nothing if the page cannot be read now: the action is done, and its effects say why.
+    fn changes(&self) -> Option<snapshot::Observation> {
+        let acted_on = self.begun.as_ref().map(|begun| &begun.agent).or(self.reader.as_ref());
+        let window = acted_on.filter(|_| self.manner.observe)?.window.clone();
+        snapshot::changes(&self.call.on_window(&window)).ok()
+    }
+
+    fn take_effects(&self) -> Vec<Effect> {
+        self.begun.as_ref().map(|begun| begun.agent.window.state().effects.take()).unwrap_or_default()
+    }
+
+    /// A failure after something has reached the page says what that was.
+    fn explain(&mut self, error: Error) -> Error {
+        let mut error = error.or_delivery(self.delivery);
+        if self.delivery != Delivery::NotDelivered {
+            let details = error.details.get_or_insert_with(|| Box::new(json!({})));
+            details["steps"] = json!(self.steps);
+            details["effects"] = json!(self.take_effects());
+            if let Some(state) = &self.post_state {
+                details["post_state"] = json!(state);
+            }
+        }
+        error
+    }
+
+    /// Runs the agent method that finds and checks the element, which becomes that agent's subject.
+    fn prepare<T: DeserializeOwned>(&mut self, located: &Located, method: &str, mut args: Value) -> Result<T> {
+        self.begin(&located.agent)?;
+        args["force"] = self.manner.force.into();
+        located.call(self.call, method, args)
     }
 
     /// Call before anything that the page could notice. What happens from here on is an effect.
-    fn begin(&mut self, window: &Arc<Window>) -> Result<()> {
+    fn begin(&mut self, agent: &Agent) -> Result<()> {
+        let window = &agent.window;
+        if self.begun.is_none() {
+            self.apply_policy(window)?;
+        }
         let mut state = window.state();
         state.check_usable()?;
         if self.delivery == Delivery::NotDelivered {
-            state.effects.take();
-            self.begun = Some((window.clone(), state.loads.mark()));
+            self.begun = Some(Beginning { agent: agent.clone(), loads: state.begin_change(), time: Instant::now() });
         }
         Ok(())
     }
 
-    /// Sends engine input to the element that `agent` has armed its guard for, and gets the receipt.
-    fn dispatch(&mut self, agent: &Agent, label: &'static str, events: Vec<Input>) -> Result<Outcome> {
-        self.begin(&agent.window)?;
-        let call = self.call;
-        let receipt = agent
-            .window
-            .ask_engine(&call.deadline, "the input to be sent", |view, done| view.send_input(events, done))
-            .and_then(|()| agent.call(call, "receipt", ()));
-        self.record(label, Mechanism::PhysicalSynthetic, receipt)
+    fn apply_policy(&self, window: &Arc<Window>) -> Result<()> {
+        let deadline = &self.call.deadline;
+        let is_shown = || window.ask_engine(deadline, "the window", |view, done| view.bounds(done)).map(|at| at.x.is_some());
+        let presence = match self.manner.policy.unwrap_or_default() {
+            Policy::Headed => Presence::Shown,
+            Policy::FocusFallback if is_shown()? => Presence::Focused,
+            _ => return Ok(()),
+        };
+        window.ask_engine(deadline, "the window to be shown", |view, done| view.present(presence, done))
     }
 
-    fn record(
-        &mut self,
-        label: &'static str,
-        mechanism: Mechanism,
-        receipt: Result<Receipt>,
-    ) -> Result<Outcome> {
-        let receipt = match receipt {
-            Ok(receipt) => receipt,
-            // The page's response to the input kept the agent from reporting.
-            Err(error)
-                if matches!(
-                    error.code,
-                    ErrorCode::DialogOpen | ErrorCode::StaleRef | ErrorCode::WindowNotFound
-                ) =>
-            {
-                let note = Some(format!("not read back: {}", error.message));
-                Receipt { outcome: Outcome::Succeeded, verified: Some(false), note, post_state: None }
-            }
-            Err(error) => return Err(error.or_delivery(Delivery::DeliveryUncertain)),
-        };
-        if receipt.outcome == Outcome::Succeeded {
-            let all_verified =
-                receipt.verified == Some(true) && self.delivery != Delivery::DeliveredUnverified;
-            self.delivery =
-                if all_verified { Delivery::DeliveredVerified } else { Delivery::DeliveredUnverified };
-        }
-        self.post_state = receipt.post_state.or(self.post_state.take());
-        let Receipt { outcome, verified, note, .. } = receipt;
-        self.steps.push(Step { label, outcome, mechanism: Some(mechanism), verified, note });
-        Ok(outcome)
+    /// Has every frame but the agent's stop any press that reaches it.
+    fn shield_others(&mut self, agent: &Agent) {
+        self.guards = agent.all();
+        let others = self.guards.iter().filter(|other| other.frame.id != agent.frame.id);
+        others.for_each(|other| other.tell("shield"));
     }
+
+    fn lower_guards(&mut self) {
+        self.guards.drain(..).for_each(|agent| agent.tell("standDown"));
+    }
+
+    fn send(&mut self, agent: &Agent, mut events: Vec<Input>) -> Result<()> {
+        self.reader = None;
+        if self.manner.policy == Some(Policy::Headed) {
+            events.push(Input::ShowPointer);
+        }
+        let deadline = &self.call.deadline;
+        let sent = agent.window.ask_engine(deadline, "the input to be sent", |view, done| view.send_input(events, done));
+        sent.map_err(|error| error.or_delivery(Delivery::DeliveryUncertain))
+    }
+
+    /// Asks the agent about input that is on its way. None if the page's response keeps it from answering.
+    fn ask_after<T: DeserializeOwned>(&self, agent: &Agent, method: &str, args: impl Serialize) -> Result<Option<T>> {
+        unless_interrupted(agent.call(self.call, method, args)).map_err(|error| error.or_delivery(Delivery::DeliveryUncertain))
+    }
+
+    /// Gets the receipt for engine input, and makes a step of it. Input that was stopped may be sent again.
+    fn receive(&mut self, agent: &Agent, label: &'static str, method: &str, args: Value) -> Result<Receipt> {
+        let unread = || Receipt { note: Some(interruption(agent)), ..Receipt::default() };
+        let mut receipt = self.ask_after(agent, method, args)?.unwrap_or_else(unread);
+        self.guards.retain(|other| other.frame.id != agent.frame.id);
+        if receipt.arrival == Arrival::Missed && self.was_stopped_elsewhere()? {
+            receipt.arrival = Arrival::Stopped;
+        }
+        self.lower_guards();
+        match receipt.arrival {
+            Arrival::Landed => {
+                self.post_state = receipt.post_state.take();
+                self.record(label, Mechanism::PhysicalSynthetic, receipt.whole, receipt.note.take());
+                self.reader = Some(agent.clone());
+                Ok(receipt)
+            }
+            Arrival::Stopped => {
+                if self.steps.last().is_none_or(|last| last.outcome != Outcome::Stopped) {
+                    self.steps.push(Step::idle(label, Outcome::Stopped, None));
+                }
+                let reason = "it moved, changed or was covered as the input arrived, so that was stopped";
+                let check = json!({ "check": "receives_events", "status": "failed", "reason": reason });
+                Err(Error::new(ErrorCode::ActionFailed, format!("the element is not actionable: {reason}"))
+                    .with_details(json!({ "actionable": false, "checks": [check] })))
+            }
+            Arrival::Missed => Err(Error::new(ErrorCode::ActionFailed, "the input was sent, but the element never got it")
+                .suggest("Take a snapshot to see what happened.")
+                .or_delivery(Delivery::DeliveryUncertain)),
+        }
+    }
+
+    fn was_stopped_elsewhere(&self) -> Result<bool> {
+        self.guards.iter().try_fold(false, |stopped, agent| {
+            Ok(stopped || self.ask_after(agent, "standDown", ())? == Some(true))
+        })
+    }
+
+    /// Has the agent change the page with DOM calls.
+    fn apply(&mut self, agent: &Agent, label: &'static str, method: &str) -> Result<()> {
+        agent.window.state().check_usable()?;
+        self.reader = None;
+        match unless_interrupted(agent.call::<Option<bool>>(self.call, method, ())) {
+            Ok(Some(Some(false))) => self.skip(agent, label, "it was so already"),
+            Ok(_) => self.record(label, Mechanism::SemanticApi, false, None),
+            Err(error) if error.code == ErrorCode::ActionFailed => return Err(error),
+            Err(error) => return Err(error.or_delivery(Delivery::DeliveryUncertain)),
+        }
+        Ok(())
+    }
+
+    fn record(&mut self, label: &'static str, mechanism: Mechanism, verified: bool, note: Option<String>) {
+        let all_verified = verified && self.delivery != Delivery::DeliveredUnverified;
+        self.delivery = if all_verified { Delivery::DeliveredVerified } else { Delivery::DeliveredUnverified };
+        let (mechanism, verified) = (Some(mechanism), Some(verified));
+        self.steps.push(Step { label, outcome: Outcome::Succeeded, mechanism, verified, note });
+    }
+
+    fn skip(&mut self, agent: &Agent, label: &'static str, why: &str) {
+        self.steps.push(Step::idle(label, Outcome::Skipped, Some(why.to_owned())));
+        self.reader = Some(agent.clone());
+    }
+}
+
+/// None where the page's own response ended a wait: a dialog, a new document or a closed window.
+fn unless_interrupted<T>(result: Result<T>) -> Result<Option<T>> {
+    use ErrorCode::{DialogOpen, StaleRef, WindowNotFound};
+    match result {
+        Err(error) if matches!(error.code, DialogOpen | StaleRef | WindowNotFound) => Ok(None),
+        result => result.map(Some),
+    }
+}
+
+fn interruption(agent: &Agent) -> String {
+    let cause = if agent.window.state().check_usable().is_err() { "a dialog opened" } else { "the page was left" };
+    format!("not read back: {cause}")
 }

@@ -1,13 +1,14 @@
-//! Actions with the pointer.
+//! Clicking and hovering.
 
-use serde_json::json;
+use serde::Deserialize;
+use serde_json::{Value, json};
 
-use super::{Action, Outcome};
+use super::{Action, Mechanism};
 use crate::agent::Agent;
 use crate::engine::{Button, Input, Point};
 use crate::keys::Modifiers;
 use crate::target::{Located, Target};
-use crate::{Error, ErrorCode, Result};
+use crate::{Call, Error, ErrorCode, Result};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Click {
@@ -16,49 +17,119 @@ pub(crate) struct Click {
     pub modifiers: Modifiers,
 }
 
+impl Default for Click {
+    fn default() -> Self {
+        Self { button: Button::Left, count: 1, modifiers: Modifiers::default() }
+    }
+}
+
 impl Click {
-    fn events(self, at: Point) -> Vec<Input> {
-        let Self { button, count, modifiers } = self;
-        let presses = (0..count)
-            .flat_map(|index| [Input::Down { at, button, repeat: index > 0 }, Input::Up { at, button }]);
-        let mut events = vec![Input::Hold(modifiers), Input::Move(at)];
-        events.extend(presses);
-        events.push(Input::Hold(Modifiers::default()));
-        events
+    fn first_press(self, at: Point) -> Vec<Input> {
+        vec![Input::Hold(self.modifiers), Input::Move(at), Input::Down { at, button: self.button, repeat: false }]
+    }
+
+    fn the_rest(self, at: Point) -> Vec<Input> {
+        let (button, release) = (self.button, Input::Up { at, button: self.button });
+        let repeats = (1..self.count).flat_map(|_| [Input::Down { at, button, repeat: true }, release]);
+        [release].into_iter().chain(repeats).chain([Input::Hold(Modifiers::default())]).collect()
     }
 }
 
 impl Action<'_> {
-    /// The one click.
-    pub fn click(&mut self, target: &Target, click: Click) -> Result<()> {
-        target.attempt(self.call, |located| {
-            let at = self.aim(located, click.count)?;
-            match self.dispatch(&located.agent, "click", click.events(at))? {
-                Outcome::Stopped => Err(moved_away()),
-                _ => Ok(()),
+    /// The one click. `offset` is from the element's top left corner.
+    pub fn click(&mut self, target: &Target, offset: Option<Point>, click: Click) -> Result<()> {
+        let mut may_repeat = true;
+        loop {
+            let again = target.attempt(self.call, |located| {
+                let agent = &located.agent;
+                match self.prepare(located, "aim", json!({ "offset": offset })) {
+                    Ok(Some(point)) => self.click_at(agent, point, click),
+                    Ok(None) => self.choose(located, None).map(|()| false),
+                    Err(error) => self.click_by_force(agent, click, error).map(|()| false),
+                }
+            })?;
+            if !again || !std::mem::take(&mut may_repeat) {
+                return Ok(());
             }
+            // The press replaced the element by its twin, so no click came of it.
+            self.steps.pop();
+            self.delivery = crate::Delivery::DeliveredVerified;
+        }
+    }
+
+    /// Clicks whatever is at a point of the viewport.
+    pub fn click_point(&mut self, mut point: Point, click: Click) -> Result<()> {
+        #[derive(Deserialize)]
+        struct InFrame {
+            frame: String,
+            point: Point,
+        }
+        let mut agent = Agent::main(&self.call.window()?, &self.call.deadline)?;
+        self.begin(&agent)?;
+        while let Some(inner) = agent.call::<Option<InFrame>>(self.call, "aimAt", json!({ "point": point }))? {
+            (agent, point) = (child_agent(&agent, &inner.frame)?, inner.point);
+        }
+        self.click_at(&agent, point, click).map(drop)
+    }
+
+    /// Clicks the element that the agent holds.
+    pub(super) fn click_subject(&mut self, agent: &Agent) -> Result<()> {
+        match agent.call(self.call, "aim", json!({ "force": self.manner.force })) {
+            Ok(point) => self.click_at(agent, point, Click::default()).map(drop),
+            Err(error) => self.click_by_force(agent, Click::default(), error),
+        }
+    }
+
+    fn click_by_force(&mut self, agent: &Agent, click: Click, obstacle: Error) -> Result<()> {
+        let is_plain = click.button == Button::Left && click.count == 1 && click.modifiers == Modifiers::default();
+        if !(self.manner.force && is_plain && obstacle.code == ErrorCode::ActionFailed) {
+            return Err(obstacle);
+        }
+        self.apply(agent, "click", "clickDirectly")?;
+        self.steps.pop();
+        self.record("click", Mechanism::SemanticApi, false, Some(format!("a scripted click, since {obstacle}")));
+        Ok(())
+    }
+
+    /// Clicks at a point of the agent's frame, for which it has armed its guard. True if it needs another.
+    fn click_at(&mut self, agent: &Agent, point: Point, click: Click) -> Result<bool> {
+        let at = self.approach(agent, point)?;
+        self.send(agent, click.first_press(at))?;
+        // Whatever happens, the button comes up.
+        let moved = self.ask_after::<Option<Point>>(agent, "pressed", ());
+        let moved_to = moved.clone().ok().flatten().flatten().and_then(|point| in_window(self.call, agent, point).ok());
+        self.send(agent, click.the_rest(moved_to.unwrap_or(at)))?;
+        moved?;
+        let args = json!({ "count": click.count, "primary": click.button == Button::Left });
+        Ok(self.receive(agent, "click", "clicked", args)?.again)
+    }
+
+    pub fn hover(&mut self, target: &Target) -> Result<()> {
+        target.attempt(self.call, |located: &Located| {
+            let point = self.prepare(located, "aim", json!({ "hover": true }))?;
+            let at = self.approach(&located.agent, point)?;
+            self.send(&located.agent, vec![Input::Move(at)])?;
+            self.receive(&located.agent, "hover", "hovered", Value::Null).map(drop)
         })
     }
 
-    /// Preflights the element, arms the guard, and returns a point of the window that hits the element.
-    fn aim(&self, located: &Located, presses: u8) -> Result<Point> {
-        let mut point: Point = located.call(self.call, "aim", json!({ "presses": presses }))?;
-        let mut agent: Agent = located.agent.clone();
-        while let Some(parent) = agent.parent()? {
-            point = parent.call(
-                self.call,
-                "aimThroughFrame",
-                json!({ "frame": agent.frame.id, "point": point }),
-            )?;
-            agent = parent;
-        }
-        Ok(point)
+    /// The place in the window for a press in the agent's frame, which no other frame will then take.
+    pub(super) fn approach(&mut self, agent: &Agent, point: Point) -> Result<Point> {
+        self.shield_others(agent);
+        in_window(self.call, agent, point)
     }
 }
 
-fn moved_away() -> Error {
-    let reason = "it moved or was covered as the pointer arrived";
-    let check = json!({ "check": "receives_events", "status": "failed", "reason": reason });
-    Error::new(ErrorCode::ActionFailed, format!("the element is not actionable: {reason}"))
-        .with_details(json!({ "actionable": false, "checks": [check] }))
+/// Carries a point up through the frames, each of which must be still and uncovered there.
+pub(super) fn in_window(call: &Call, agent: &Agent, mut point: Point) -> Result<Point> {
+    let mut agent = agent.clone();
+    while let Some(parent) = agent.parent()? {
+        point = parent.call(call, "aimThroughFrame", json!({ "frame": agent.frame.id, "point": point }))?;
+        agent = parent;
+    }
+    Ok(point)
+}
+
+pub(super) fn child_agent(agent: &Agent, frame: &str) -> Result<Agent> {
+    agent.other(frame).ok_or_else(|| Error::new(ErrorCode::ActionFailed, "the frame there is still loading"))
 }

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Disposition;
 use crate::effects::Effect;
+use crate::snapshot::Observation;
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct ActionResult {
@@ -15,6 +16,12 @@ pub struct ActionResult {
     pub disposition: Disposition,
     /// The navigations, popups, dialogs, downloads and page errors that followed.
     pub effects: Vec<Effect>,
+    /// With `observe`: what changed since the last snapshot. Absent while a dialog is open.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub changes: Option<Observation>,
+    /// False if the page was still at work when `observe` stopped waiting.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub settled: Option<bool>,
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
@@ -36,6 +43,13 @@ pub struct Step {
     pub verified: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
+}
+
+impl Step {
+    /// A step that the page saw nothing of.
+    pub(super) fn idle(label: &'static str, outcome: Outcome, note: Option<String>) -> Self {
+        Self { label, outcome, mechanism: None, verified: None, note }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

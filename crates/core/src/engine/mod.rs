@@ -82,6 +82,8 @@ pub enum ViewEvent {
     TitleChanged(String),
     DialogOpened(Dialog),
     DialogClosed,
+    /// The page asked for files: whether it got those on offer, or None if there were none.
+    FileChooser(Option<bool>),
     Notification {
         id: u64,
         text: String,
@@ -249,8 +251,14 @@ pub enum Input {
     },
     KeyDown(Key),
     KeyUp(Key),
-    /// The modifiers that the following events carry.
+    /// The modifiers that the following events carry, besides those whose keys are down.
     Hold(Modifiers),
+    Wheel {
+        at: Point,
+        distance: Point,
+    },
+    /// Marks the pointer's place for a person who watches. The page and its screenshots do not show it.
+    ShowPointer,
 }
 
 pub struct Monitor {

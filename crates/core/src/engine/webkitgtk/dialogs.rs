@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use gtk::prelude::*;
 use webkit2gtk::{
-    ColorChooserRequestExt, FileChooserRequestExt, NotificationExt, ScriptDialog, ScriptDialogType,
+    NotificationExt, ScriptDialog, ScriptDialogType,
     WebViewExt, ffi,
 };
 
@@ -71,16 +71,6 @@ pub(super) fn connect(page: &Rc<Page>) {
         true
     });
     let handle = page.handle();
-    webview.connect_context_menu(move |_, _, _, _| unless_human(&handle, || {}));
-    let handle = page.handle();
-    webview.connect_show_option_menu(move |_, menu, _, _| {
-        unless_human(&handle, || webkit2gtk::OptionMenuExt::close(menu))
-    });
-    let handle = page.handle();
-    webview.connect_run_file_chooser(move |_, request| unless_human(&handle, || request.cancel()));
-    let handle = page.handle();
-    webview.connect_run_color_chooser(move |_, request| unless_human(&handle, || request.finish()));
-    // The print dialog would block the UI thread, and so every session.
     webview.connect_print(|_, _| true);
     webview.connect_enter_fullscreen(|_| true);
 }

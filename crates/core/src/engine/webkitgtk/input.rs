@@ -1,6 +1,8 @@
 //! Trusted input: GDK events sent straight to the view. The desktop's pointer and focus play no part.
 
 use std::cell::Cell;
+use std::path::PathBuf;
+use std::rc::Rc;
 
 use gtk::gdk::{self, EventType, ModifierType};
 use gtk::glib::{
@@ -15,15 +17,21 @@ use crate::Error;
 use crate::engine::{Button, Done, Input, Point};
 use crate::keys::{Key, Modifier, Modifiers};
 
-/// The buttons and modifiers that are down.
+#[derive(Default)]
 pub(super) struct InputState {
-    buttons: Cell<ModifierType>,
-    modifiers: Cell<ModifierType>,
+    /// The mask of the buttons and modifier keys that are down.
+    down: Cell<u32>,
+    /// The mask of `Input::Hold`.
+    modifiers: Cell<u32>,
+    pointer: Cell<Option<Point>>,
+    shows_pointer: Cell<bool>,
+    /// What the next file chooser gets.
+    pub files: Cell<Option<Vec<PathBuf>>>,
 }
 
-impl Default for InputState {
-    fn default() -> Self {
-        Self { buttons: Cell::new(ModifierType::empty()), modifiers: Cell::new(ModifierType::empty()) }
+impl InputState {
+    fn set_down(&self, mask: ModifierType, is_down: bool) {
+        self.down.set(if is_down { self.down.get() | mask.bits() } else { self.down.get() & !mask.bits() });
     }
 }
 
@@ -47,10 +55,9 @@ pub(super) fn give_focus(webview: &WebView) {
     }
 }
 
-fn send(page: &Page, input: Input) -> Option<()> {
-    let buttons = &page.input.buttons;
+fn send(page: &Rc<Page>, input: Input) -> Option<()> {
     match input {
-        Input::Hold(modifiers) => page.input.modifiers.set(modifier_mask(modifiers)),
+        Input::Hold(modifiers) => page.input.modifiers.set(modifier_mask(modifiers).bits()),
         Input::Move(to) => send_motion(page, to)?,
         Input::Down { at, button, repeat } => {
             // WebKit counts clicks by this setting, and would join two quick, separate clicks.
@@ -60,15 +67,49 @@ fn send(page: &Page, input: Input) -> Option<()> {
             let sent = send_button(page, EventType::ButtonPress, at, button);
             settings.set_gtk_double_click_time(usual);
             sent?;
-            buttons.set(buttons.get() | button_code(button).1);
+            page.input.set_down(button_code(button).1, true);
         }
         Input::Up { at, button } => {
             send_button(page, EventType::ButtonRelease, at, button)?;
-            buttons.set(buttons.get() - button_code(button).1);
+            page.input.set_down(button_code(button).1, false);
         }
         Input::KeyDown(key) => send_key(page, EventType::KeyPress, key)?,
         Input::KeyUp(key) => send_key(page, EventType::KeyRelease, key)?,
+        Input::Wheel { at, distance } => send_wheel(page, at, distance)?,
+        Input::ShowPointer => show_pointer(page),
     }
+    Some(())
+}
+
+fn show_pointer(page: &Rc<Page>) {
+    page.webview.queue_draw();
+    if page.input.shows_pointer.replace(true) {
+        return;
+    }
+    let handle = page.handle();
+    page.webview.connect_local("draw", true, move |values| {
+        handle.with(|page| {
+            let (canvas, at) = (values[1].get::<gtk::cairo::Context>().ok()?, page.input.pointer.get()?);
+            page.shown.borrow().as_ref()?;
+            canvas.set_source_rgba(1.0, 0.1, 0.1, 0.6);
+            canvas.arc(at.x, at.y, 9.0, 0.0, std::f64::consts::TAU);
+            canvas.fill().ok()
+        });
+        Some(false.into())
+    });
+}
+
+fn send_wheel(page: &Page, at: Point, distance: Point) -> Option<()> {
+    let mut event = new_event(&page.webview, EventType::Scroll)?;
+    // WebKit scrolls this far for each notch of a wheel.
+    let notch = |extent: i32| f64::from(extent).powf(2.0 / 3.0).trunc();
+    let (across, down) = (notch(page.webview.allocated_width()), notch(page.webview.allocated_height()));
+    // SAFETY: the event has the type that this member of the union belongs to.
+    let scroll = unsafe { &mut (*raw(&mut event)).scroll };
+    (scroll.x, scroll.y, scroll.x_root, scroll.y_root) = (at.x, at.y, at.x, at.y);
+    (scroll.time, scroll.state, scroll.direction) = (now(), held(page), gdk::ffi::GDK_SCROLL_SMOOTH);
+    (scroll.delta_x, scroll.delta_y) = (distance.x / across, distance.y / down);
+    page.webview.event(&event);
     Some(())
 }
 
@@ -78,6 +119,7 @@ fn send_motion(page: &Page, to: Point) -> Option<()> {
     let motion = unsafe { &mut (*raw(&mut event)).motion };
     (motion.x, motion.y, motion.x_root, motion.y_root) = (to.x, to.y, to.x, to.y);
     (motion.time, motion.state) = (now(), held(page));
+    page.input.pointer.set(Some(to));
     page.webview.event(&event);
     Some(())
 }
@@ -94,7 +136,8 @@ fn send_button(page: &Page, kind: EventType, at: Point, button: Button) -> Optio
 
 fn send_key(page: &Page, kind: EventType, key: Key) -> Option<()> {
     let mut event = new_event(&page.webview, kind)?;
-    let keyval = keyval(key);
+    let is_shifted = held(page) & ModifierType::SHIFT_MASK.bits() != 0;
+    let keyval = if is_shifted { keyval(key).to_upper() } else { keyval(key) };
     // The hardware code gives the DOM's `code`. A character that the keyboard lacks has none.
     let position =
         gdk::Keymap::for_display(&page.webview.display())?.entries_for_keyval(*keyval).into_iter().next();
@@ -106,6 +149,9 @@ fn send_key(page: &Page, kind: EventType, key: Key) -> Option<()> {
     fields.state = held(page) | if shift { ModifierType::SHIFT_MASK.bits() } else { 0 };
     fields.hardware_keycode = position.map_or(0, |position| position.keycode() as u16);
     page.webview.event(&event);
+    if let Key::Modifier(modifier) = key {
+        page.input.set_down(modifier_mask(Modifiers::default().with(modifier)), kind == EventType::KeyPress);
+    }
     Some(())
 }
 
@@ -130,7 +176,7 @@ fn now() -> u32 {
 }
 
 fn held(page: &Page) -> u32 {
-    (page.input.buttons.get() | page.input.modifiers.get()).bits()
+    page.input.down.get() | page.input.modifiers.get()
 }
 
 fn button_code(button: Button) -> (u32, ModifierType) {

@@ -17,6 +17,7 @@ mod local_files;
 mod memory;
 mod monitors;
 mod panel;
+mod pickers;
 mod popups;
 mod preferences;
 mod presence;

@@ -158,6 +158,7 @@ impl Page {
         loading::connect(&page);
         local_files::apply(&page);
         popups::connect(&page);
+        super::pickers::connect(&page);
         presence::connect(&page);
         process::connect(&page);
         resources::connect(&page);

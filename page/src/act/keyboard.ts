@@ -1,0 +1,96 @@
+// Focus and keys.
+
+import { matches } from "../aria/native";
+import { flatClosest, flatContains, focusedElement } from "../dom";
+import { frameIdOf } from "../frames";
+import { describe } from "../identity";
+import { nextTask } from "../lifecycle";
+import { arm, armedGuard, arrivalAt, type Receipt, standDown } from "./guard";
+import { type Check, enabled, preflight, visible } from "./preflight";
+import { coverOf, elementAt, hitOn, pointsOn } from "./reach";
+import { briefly } from "./settle";
+import { type Aimed, begin, currentSubject, hasSubject, hold, MET, type Purpose, postState, setGoal } from "./subject";
+
+const FOCUSING: Purpose = {
+  fits: (element) =>
+    matches(element, "body, iframe, [tabindex], [contenteditable], :any-link, button, input, select, textarea, summary") ||
+    element.scrollHeight > element.clientHeight + 1 ||
+    element.shadowRoot?.delegatesFocus === true ||
+    element instanceof HTMLMediaElement,
+  refusal: "does not take focus",
+};
+
+export function hasFocus(element: Element): boolean {
+  return flatContains(element, focusedElement()) && document.hasFocus();
+}
+
+export const takesFocus: Check = [
+  "focusable",
+  (element) => {
+    if (element === document.body) {
+      (focusedElement() as HTMLElement | null)?.blur();
+      window.focus();
+    } else if (!hasFocus(element)) {
+      (element as HTMLElement).focus();
+    }
+    return !hasFocus(element) && { reason: "it does not take focus" };
+  },
+];
+
+/** Keys need no clear path for the pointer, but a layer over the whole page shuts a person out. */
+export const notShutOut: Check = [
+  "receives_events",
+  (element) => {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    const clamp = (value: number, limit: number) => Math.min(Math.max(value, 0), limit - 1);
+    const hit = elementAt({ x: clamp(x + width / 2, innerWidth), y: clamp(y + height / 2, innerHeight) });
+    if (!hit || flatContains(element, hit) || flatContains(hit, element)) return false;
+    const occluder = coverOf(element, hit);
+    const box = occluder.getBoundingClientRect();
+    const isLayer = matches(occluder, ":modal, [aria-modal=true]") ||
+      (getComputedStyle(occluder).position === "fixed" && box.width * box.height > 0.9 * innerWidth * innerHeight);
+    // A field scrolled out of a dialog is not behind the dialog's own backdrop.
+    const isInLayer = flatClosest(element, (above) => getComputedStyle(above).position === "fixed") && pointsOn(element).length === 0;
+    if (!isLayer || isInLayer || hasFocus(element)) return false;
+    element.scrollIntoView({ block: "nearest", behavior: "instant" });
+    return !hitOn(element) && { reason: `it is covered by ${describe(occluder)}`, occluder };
+  },
+];
+
+export function focus(request: Aimed & { forKeys?: boolean }): void {
+  const element = hold(request, FOCUSING);
+  preflight(element, request.force ? [takesFocus] : [visible, enabled, notShutOut, takesFocus]);
+  if (request.forKeys) return;
+  setGoal(element, (it) => (hasFocus(it) ? MET : { verdict: "altered", note: "the page moved the focus on" }), false);
+}
+
+/** Core's `Recipient`. */
+type Recipient = "subject" | "focused" | "any_field" | "popup";
+
+/** Arms the guard, unless focus is in a child frame: then this returns that frame's id. */
+export function expectKeys({ to }: { to: Recipient }): string | undefined {
+  const focused = focusedElement() ?? document.documentElement;
+  const frame = frameIdOf(focused);
+  if (frame) return frame;
+  if (to === "focused" || !hasSubject()) begin(focused);
+  const element = to === "popup" ? focused : currentSubject().element;
+  if (to === "any_field") arm((hit) => matches(hit, ":read-write") || flatContains(element, hit));
+  else arm((hit, { passed, stopped }) => passed > 0 || (stopped === 0 && flatContains(element, hit)));
+  return undefined;
+}
+
+export async function keyed({ downs, ups }: { downs: number; ups: number }): Promise<Receipt> {
+  const guard = armedGuard();
+  // A key may take the focus, and with it the rest of the keys, to another frame.
+  const hasLeft = () => guard.passed > 0 && (!document.hasFocus() || frameIdOf(focusedElement() ?? document.documentElement) !== undefined);
+  const hasCome = await (ups > 0 ? guard.arrival("keyup", ups, hasLeft) : guard.arrival("keydown", downs, hasLeft));
+  await nextTask();
+  await briefly();
+  standDown();
+  return {
+    arrival: downs === 0 && hasCome ? "landed" : arrivalAt(guard),
+    whole: guard.stopped === 0,
+    note: guard.note,
+    post_state: postState(currentSubject().element),
+  };
+}

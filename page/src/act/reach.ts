@@ -1,0 +1,159 @@
+// Finds a point where the pointer really hits an element, scrolling only if it must.
+
+import { matches } from "../aria/native";
+import { labelsOf } from "../aria/relations";
+import { roleOf } from "../aria/role";
+import { imageOfArea, isRendered } from "../aria/visibility";
+import { flatClosest, flatContains, flatParent } from "../dom";
+import { describe } from "../identity";
+import { nextFrame } from "../lifecycle";
+import { CONTROLS } from "../see/kinds";
+import { boxOf } from "../see/sight";
+import { type Check, type Problem, preflight } from "./preflight";
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+/** Where to try within a box, as fractions of its size. */
+const FRACTIONS = [0.5, 0.2, 0.8, 0.04, 0.96];
+const SPOTS = FRACTIONS.flatMap((y) => FRACTIONS.map((x) => ({ x, y })));
+
+export function elementAt({ x, y }: Point): Element | null {
+  let element = document.elementFromPoint(x, y);
+  for (;;) {
+    const inner = element?.shadowRoot?.elementFromPoint(x, y);
+    if (!inner || inner === element) return element;
+    element = inner;
+  }
+}
+
+function isControl(element: Element): boolean {
+  return CONTROLS.has(roleOf(element)) || matches(element, "iframe, [onclick]");
+}
+
+/** The element, then what takes a press on its behalf: its labels, or the control that it is a part of. */
+export function surfacesOf(element: Element): Element[] {
+  if (element instanceof HTMLInputElement) return [element, ...labelsOf(element)];
+  const isPassive = !isControl(element) && getComputedStyle(element).pointerEvents === "none";
+  const owner = isPassive && flatClosest(element, isControl);
+  return owner ? [element, owner] : [element];
+}
+
+export function isOn(element: Element, hit: Element | null): boolean {
+  return flatContains(element, hit) || surfacesOf(element).some((surface) => flatContains(surface, hit));
+}
+
+function boxesOf(element: Element): DOMRect[] {
+  if (element instanceof HTMLAreaElement) return boxesOfArea(element);
+  const own = [...element.getClientRects()].filter((box) => box.width > 0 && box.height > 0);
+  if (own.length > 0) return own;
+  // Its content floats, is positioned, or stands in its place.
+  return [boxOf(element), ...[...element.children].flatMap(boxesOf)];
+}
+
+function boxesOfArea(area: HTMLAreaElement): DOMRect[] {
+  const image = imageOfArea(area)?.getBoundingClientRect();
+  const numbers = area.coords.split(/[\s,]+/).map(Number);
+  if (!image || numbers.length < 3) return image ? [image] : [];
+  const corners = numbers.length === 3 ? numbers.slice(0, 2) : numbers;
+  const [xs = [], ys = []] = [0, 1].map((axis) => corners.filter((_, at) => at % 2 === axis));
+  const [left, top] = [Math.min(...xs), Math.min(...ys)];
+  return [new DOMRect(image.x + left, image.y + top, Math.max(...xs) - left || 1, Math.max(...ys) - top || 1)];
+}
+
+/** Whole pixels, as the engine rounds to them, within the part of each box that is in the viewport. */
+export function pointsOn(element: Element): Point[] {
+  return surfacesOf(element)
+    .flatMap(boxesOf)
+    .flatMap((box) => {
+      const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
+      const width = Math.min(box.right, innerWidth) - left;
+      const height = Math.min(box.bottom, innerHeight) - top;
+      if (width <= 0 || height <= 0) return [];
+      return SPOTS.map(({ x, y }) => ({ x: Math.floor(left + width * x), y: Math.floor(top + height * y) }));
+    });
+}
+
+/** A point that hits the element and no control within it, such as a row's Delete button or a label's link. */
+export function hitOn(element: Element, points = pointsOn(element)): Point | undefined {
+  const surfaces = surfacesOf(element);
+  const inner = new Map<Element, Point>();
+  for (const point of points) {
+    const hit = elementAt(point);
+    if (!isOn(element, hit)) continue;
+    const taker = flatClosest(hit, (above) => surfaces.includes(above) || isControl(above)) as Element;
+    if (surfaces.includes(taker)) return point;
+    if (!inner.has(taker)) inner.set(taker, point);
+  }
+  // A mere wrapper stands for what fills it.
+  return inner.values().next().value;
+}
+
+/** The whole banner or dialog that `hit` is a part of. */
+export function coverOf(element: Element, hit: Element): Element {
+  let cover = hit;
+  for (let above: Element | null = hit; above && !flatContains(above, element); above = flatParent(above)) {
+    if (/^(fixed|sticky|absolute)$/.test(getComputedStyle(above).position)) cover = above;
+  }
+  return cover;
+}
+
+export function obstruction(element: Element, points = pointsOn(element)): Problem {
+  const hits = points.flatMap((point) => elementAt(point) ?? []);
+  const hit = hits.find((candidate) => !flatContains(candidate, element));
+  if (hit) {
+    const occluder = coverOf(element, hit);
+    return { reason: `it is covered by ${describe(occluder)}`, occluder };
+  }
+  if (hits.length === 0) return { reason: "it has no size, or is outside the viewport" };
+  return { reason: "it is inert, clipped, or ignores the pointer" };
+}
+
+export interface Approach {
+  checks: Check[];
+  points?: () => Point[];
+  /** The ways to bring it into view, in order. */
+  scrolls?: (() => void)[];
+}
+
+/** Preflights an element and returns a point that hits it. */
+export async function reach(element: Element, approach: Approach): Promise<Point> {
+  const { checks, points = () => pointsOn(element), scrolls = scrollsTo(element) } = approach;
+  preflight(element, checks);
+  let hit = hitOn(element, points());
+  if (hit) return hit;
+  const before = JSON.stringify(boxOf(element));
+  for (const scroll of scrolls) {
+    scroll();
+    if (hitOn(element, points())) break;
+  }
+  // The page hears of a scroll at its next frame, and may then close a menu or reuse a row.
+  if (JSON.stringify(boxOf(element)) !== before) await nextFrame();
+  const receivesEvents = () => {
+    hit = hitOn(element, points());
+    return !hit && obstruction(element, points());
+  };
+  preflight(element, [...checks, ["receives_events", receivesEvents]]);
+  return hit as unknown as Point;
+}
+
+function scrollsTo(element: Element): (() => void)[] {
+  const drawn = surfacesOf(element).findLast(isRendered) ?? element;
+  const boxed = drawn instanceof HTMLAreaElement ? imageOfArea(drawn) : drawn;
+  const shown = boxed?.getClientRects().length ? boxed : (boxed?.firstElementChild ?? boxed);
+  return (["center", "start", "end", "center"] as const).map(
+    (block) => () => shown?.scrollIntoView({ block, inline: "nearest", behavior: "instant" }),
+  );
+}
+
+/** Scrolls everything around the element so that a point on it is as central as it can be. */
+export function centre(element: Element, point: () => Point): void {
+  const scroll = (scroller: Element | Window, { x, y, width, height }: DOMRect) =>
+    scroller.scrollBy({ left: point().x - x - width / 2, top: point().y - y - height / 2, behavior: "instant" });
+  for (let above = flatParent(element); above; above = flatParent(above)) {
+    if (above !== document.scrollingElement) scroll(above, above.getBoundingClientRect());
+  }
+  scroll(window, new DOMRect(0, 0, innerWidth, innerHeight));
+}

@@ -1,0 +1,253 @@
+// Choosing options, in native lists and in those that a page draws.
+
+import { nameOf } from "../aria/name";
+import { matches } from "../aria/native";
+import { inOnePass } from "../aria/pass";
+import { roleOf } from "../aria/role";
+import { checkedOf, expandedOf, isDisabled, valueOf } from "../aria/state";
+import { squeeze } from "../aria/text";
+import { isRendered } from "../aria/visibility";
+import { flatClosest, flatContains, flatParent, focusedElement } from "../dom";
+import { AgentError } from "../errors";
+import { describe } from "../identity";
+import { nextFrame } from "../lifecycle";
+import { allElements, fold, hasWords, innermost } from "../locate";
+import { notShutOut } from "./keyboard";
+import { enabled, preflight, visible } from "./preflight";
+import { scrollerAround } from "./scroll";
+import { type Aimed, announceChange, currentSubject, hold, MET, setGoal, turnTo } from "./subject";
+import { takesText } from "./text";
+
+const MAX_LISTED = 50;
+const OPTION_ROLES = /^(option|menuitem|menuitemradio|menuitemcheckbox|treeitem|radio|tab)$/;
+const OPEN_LISTS = /^(listbox|radiogroup|menu|tree|tablist)$/;
+
+/** Core's `List`. */
+interface List {
+  kind: "native" | "suggesting" | "drawn";
+  /** What a field that filters its options holds. */
+  text?: string | undefined;
+}
+
+interface Choice {
+  control: Element;
+  values: string[];
+  /** What was on show before the list opened. */
+  shownBefore: Set<Element>;
+  /** The labels of the options clicked, or found to be chosen. */
+  picked: Map<string, Element>;
+  seen: Set<string>;
+}
+
+let choice: Choice | undefined;
+let nativeOptions: HTMLOptionElement[] = [];
+
+function current(): Choice {
+  if (!choice) throw new Error("no list is in use");
+  return choice;
+}
+
+function isList(element: Element): boolean {
+  return /^(combobox|listbox|radiogroup)$/.test(roleOf(element)) || matches(element, "[aria-haspopup]:not([aria-haspopup=false])");
+}
+
+function labelOf(option: Element): string {
+  return squeeze(option instanceof HTMLOptionElement ? option.label : nameOf(option) || (option.textContent ?? ""));
+}
+
+/** By label, then by value, and then by a label's first line. Never by a mere part: "Niger" is not "Nigeria". */
+function optionFor<E extends Element>(options: E[], wanted: string): E | undefined {
+  const valueOfOption = (option: E) => option.getAttribute("value") ?? option.getAttribute("data-value");
+  const tests = [
+    (option: E) => labelOf(option) === wanted,
+    (option: E) => valueOfOption(option) === wanted,
+    (option: E) => fold(labelOf(option)) === fold(wanted),
+    (option: E) => fold((option as Element as HTMLElement).innerText?.trim().split("\n")[0] ?? "") === fold(wanted),
+  ];
+  for (const test of tests) {
+    const found = options.filter(test);
+    const usable = found.filter((option) => !isDisabled(option));
+    if (new Set(usable.map((option) => `${labelOf(option)} ${valueOfOption(option)}`)).size > 1) {
+      const candidates = usable.slice(0, 10).map((option) => ({ name: labelOf(option), value: valueOfOption(option) }));
+      throw new AgentError("AMBIGUOUS_TARGET", `${usable.length} options match ${JSON.stringify(wanted)}`, {
+        suggestion: "Give the value or the whole label of one.",
+        details: { candidates },
+      });
+    }
+    if (found.length > 0) return usable[0] ?? found[0];
+  }
+  return undefined;
+}
+
+function noSuchOption(control: Element, wanted: string, labels: string[]): AgentError {
+  const listed = labels.slice(0, MAX_LISTED);
+  const more = labels.length > listed.length ? ` and ${labels.length - listed.length} more` : "";
+  const offer = listed.length > 0 ? `its options are ${listed.map((label) => JSON.stringify(label)).join(", ")}${more}` : "it shows none";
+  return new AgentError("ELEMENT_NOT_FOUND", `${describe(control)} has no option ${JSON.stringify(wanted)}: ${offer}`, {
+    details: { options: listed },
+  });
+}
+
+/** Without `values`, the target is an option of a native list. */
+export function prepareSelect(request: Aimed & { values: string[] | null }): List {
+  const found = hold(request, { fits: isList });
+  const inner = isList(found) ? [] : allElements(found).filter(isList);
+  const control = found.closest("select") ?? found.closest("label")?.control ?? (inner.length === 1 ? inner[0] : undefined) ?? found;
+  const values = request.values ?? [];
+  turnTo(control);
+  preflight(control, request.force ? [enabled] : [visible, enabled]);
+  if (control instanceof HTMLSelectElement) {
+    if (!request.force) preflight(control, [notShutOut]);
+    prepareNative(control, request.values ?? [found as HTMLOptionElement]);
+    return { kind: "native" };
+  }
+  if (control instanceof HTMLInputElement && control.list) return { kind: "suggesting" };
+  const mayOpen = isList(control) || OPEN_LISTS.test(roleOf(control)) || expandedOf(control) !== undefined;
+  // A click to find out could submit or delete something.
+  if (!mayOpen && (/^(link|button|checkbox|radio|switch|heading)$/.test(roleOf(control)) || values.length === 0)) {
+    throw new AgentError("ACTION_NOT_SUPPORTED", `${describe(control)} has no options`, {
+      suggestion: "If it opens a list, click it and then click the option.",
+    });
+  }
+  const shownBefore = new Set(inOnePass(() => [...withRole(allElements()), ...values.flatMap(withText)]));
+  const made: Choice = { control, values, shownBefore, picked: new Map(), seen: new Set() };
+  choice = made;
+  setGoal(control, (it) => {
+    const missing = [...made.picked].find(([label, option]) => !shows(it, label, option));
+    if (!missing) return MET;
+    const note = `${JSON.stringify(missing[0])} was clicked, but ${describe(it)} does not show it as chosen`;
+    return { verdict: /^(combobox|listbox|radiogroup)$/.test(roleOf(it)) ? "unmet" : "unknown", note };
+  });
+  return { kind: "drawn", text: matches(control, ":read-write") && takesText(control) ? valueOf(control) : undefined };
+}
+
+function prepareNative(select: HTMLSelectElement, wanted: (string | HTMLOptionElement)[]): void {
+  if (!select.multiple && wanted.length !== 1) {
+    throw new AgentError("INVALID_ARGS", `${describe(select)} takes exactly one value`);
+  }
+  const all = [...select.options].filter((option) => !option.hidden);
+  nativeOptions = wanted.map((value) => {
+    const option = typeof value === "string" ? optionFor(all, value) : value;
+    if (!option) throw noSuchOption(select, String(value), all.map(labelOf));
+    if (!option.selected) preflight(option, [enabled]);
+    return option;
+  });
+  const key = (options: HTMLOptionElement[]) => JSON.stringify([...new Set(options.map((option) => option.value + option.label))].sort());
+  const expected = key(nativeOptions);
+  setGoal(select, (it) =>
+    key([...it.selectedOptions]) === expected
+      ? MET
+      : { verdict: "unmet", note: `the page set ${describe(it)} to ${JSON.stringify(valueOf(it))} instead` },
+  );
+}
+
+/** False if those options are the chosen ones already. */
+export function chooseNative(): boolean {
+  const select = currentSubject().element as HTMLSelectElement;
+  const options = [...select.options];
+  if (options.every((option) => option.selected === nativeOptions.includes(option))) return false;
+  select.focus();
+  for (const option of options) option.selected = nativeOptions.includes(option);
+  announceChange(select);
+  return true;
+}
+
+function isChosen(option: Element): boolean {
+  return option.getAttribute("aria-selected") === "true" || checkedOf(option) === true;
+}
+
+/** Whether the control presents the option as its choice: as its value, or as a chip or text beside its input. */
+function shows(control: Element, label: string, option: Element): boolean {
+  const isOpen = OPEN_LISTS.test(roleOf(control));
+  const again = option.isConnected ? option : optionsOf(control).find((other) => labelOf(other) === label);
+  // In a popup, `aria-selected` often means no more than highlighted.
+  if (again && isChosen(again) && (isOpen || isMultiple(again))) return true;
+  if (isOpen) return false;
+  const value = valueOf(control) ?? "";
+  const firstLine = (option as HTMLElement).innerText?.trim().split("\n")[0] || label;
+  if (takesText(control) && value) return hasWords(value, firstLine) || hasWords(label, value);
+  let around: Element | null = control;
+  for (let levels = takesText(control) ? 4 : 1; around && levels > 0; levels--, around = flatParent(around)) {
+    const list = again && flatContains(around, again) ? (again.parentElement?.innerText ?? "") : "";
+    const text = ((around as HTMLElement).innerText ?? "").replace(list, "");
+    if (hasWords(text, firstLine) || (text.trim() !== "" && around === control && fold(label).startsWith(fold(text)))) return true;
+  }
+  return false;
+}
+
+function isMultiple(option: Element): boolean {
+  return flatClosest(option, (above) => above.getAttribute("aria-multiselectable") === "true") !== null;
+}
+
+function withRole(elements: Element[]): Element[] {
+  return elements.filter((element) => matches(element, "[role], input") && OPTION_ROLES.test(roleOf(element)) && (isRendered(element) || matches(element, "input")));
+}
+
+function withText(text: string): Element[] {
+  const wanted = fold(text);
+  return innermost(allElements().filter((element) => element.childElementCount < 4 && fold(element.textContent ?? "") === wanted && isRendered(element)));
+}
+
+/** The options on show: those that the control holds or names, or else those that have appeared. */
+function optionsOf(control: Element): Element[] {
+  const scope = control.getRootNode() as Document;
+  const named = [control, ...control.querySelectorAll("[aria-controls], [aria-owns]")]
+    .flatMap((owner) => `${owner.getAttribute("aria-controls")} ${owner.getAttribute("aria-owns")}`.split(/\s+/))
+    .flatMap((id) => scope.getElementById?.(id) ?? []);
+  const own = withRole([control, ...named].flatMap((list) => allElements(list)));
+  if (own.length > 0) return own;
+  const isOpen = expandedOf(control) === true;
+  const all = withRole(allElements()).filter((option) => !matches(option, "input"));
+  const fresh = all.filter((option) => !current().shownBefore.has(option));
+  return fresh.length === 0 && isOpen && named.length === 0 ? all.filter((option) => roleOf(option) === "option") : fresh;
+}
+
+/** Makes the control the subject, and says whether its options are on show. */
+export function isListOpen(): boolean {
+  const { control } = current();
+  turnTo(control);
+  return inOnePass(() => expandedOf(control) ?? optionsOf(control).length > 0) || OPEN_LISTS.test(roleOf(control));
+}
+
+/** Makes the option the subject, paging through a list that draws only what is in view. False if it is chosen. */
+export async function findOption({ value }: { value: string }): Promise<boolean> {
+  const { control, seen, picked, shownBefore } = current();
+  let scroller: Element | undefined;
+  for (let pages = 0; pages < 200; pages++) {
+    const options = inOnePass(() => optionsOf(control));
+    for (const option of options) seen.add(labelOf(option));
+    const plain = () => withText(value).filter((element) => !shownBefore.has(element) && element !== control);
+    const option = inOnePass(() => optionFor(options.length > 0 ? options : plain(), value));
+    if (option) {
+      turnTo(option);
+      picked.set(labelOf(option), option);
+      return !(isChosen(option) && (isMultiple(option) || OPEN_LISTS.test(roleOf(control))));
+    }
+    scroller ??= options[0] && scrollerAround(options[0], "y");
+    const drawn = options.reduce((height, it) => height + it.getBoundingClientRect().height, 0);
+    if (!scroller || scroller === document.scrollingElement || drawn > 0.7 * scroller.scrollHeight) break;
+    const before = pages === 0 ? -1 : scroller.scrollTop;
+    scroller.scrollTo({ top: pages === 0 ? 0 : before + Math.max(scroller.clientHeight, 0.5 * drawn), behavior: "instant" });
+    if (scroller.scrollTop === before) break;
+    await nextFrame();
+  }
+  turnTo(control);
+  throw noSuchOption(control, value, [...seen]);
+}
+
+/** Makes the subject an option that is chosen but not wanted, in a list that takes several. */
+export function findSurplus(): boolean {
+  const { control, picked } = current();
+  const surplus = inOnePass(() =>
+    optionsOf(control).find((option) => isMultiple(option) && isChosen(option) && !picked.has(labelOf(option))),
+  );
+  if (surplus) turnTo(surplus);
+  return surplus !== undefined;
+}
+
+/** Whether Escape would close this list, and not the dialog around it. */
+export function isLeftOpen(): boolean {
+  const { control } = current();
+  const isPopup = !OPEN_LISTS.test(roleOf(control)) && expandedOf(control) !== false;
+  return isPopup && focusedElement() !== null && inOnePass(() => expandedOf(control) === true || optionsOf(control).length > 0);
+}

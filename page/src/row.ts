@@ -1,0 +1,265 @@
+// The row or card that gives a control its meaning. Lists hand their nodes from one item to another, so the
+// same Delete button may come to delete something else.
+
+import { nameOf } from "./aria/name";
+import { matches } from "./aria/native";
+import { perPass } from "./aria/pass";
+import { flatChildren } from "./aria/relations";
+import { roleOf } from "./aria/role";
+import { valueOf } from "./aria/state";
+import { styleOf } from "./aria/styles";
+import { words } from "./aria/text";
+import { allElements, flatParent } from "./dom";
+import { CONTROLS } from "./see/kinds";
+
+/** Where the telling text is: in a holder, in the siblings before or after it, in its title, or in its address. */
+type Kind = "in" | "before" | "after" | "title" | "link";
+
+const ROWS = "li, tr, [role=listitem], [role=row], [role=option], [role=treeitem]";
+const ARTICLES = "article, [role=article]";
+const DIALOGS = "dialog, [role=dialog], [role=alertdialog]";
+const CARDS = "[data-id], [data-key], [data-index], .card, .item, [class$=-card], [class$=-item], [class$=-row]";
+const HEADINGS = "h2, h3, h4, h5, h6, [role=heading]";
+/** What these hold is a control's state, or no text of the row's own. */
+const UNTELLING = `script, style, template, select, textarea, [contenteditable], [role=combobox], [role=listbox],
+  [role=menu], [role=tooltip], [role=timer], [role=status], [role=alert], [role=progressbar], output,
+  li :is(ul, ol), [role=treeitem] [role=group]`;
+const EMPHASIS = words("b strong em i mark code");
+const MAX_TEXTS = 30;
+const LONGEST_TEXT = 120;
+const MAX_LEVELS = 12;
+const NEIGHBOURS = 20;
+
+const TICKING =
+  /\bago\b|^(just )?now$|^yesterday$|^(in )?\d+ ?(s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w)\b|\d:\d\d:\d\d/i;
+const COUNT = /^\(?\d{1,3}(\)|%|\+| \p{L}+.*)?$|\(\d+\)$|^\p{L}+s: ?\d+$/u;
+const MONEY = /\p{Sc}|\d[.,]\d\d\b|\b(USD|EUR|GBP)\b/u;
+
+const parentOf = perPass(flatParent);
+
+function isWordy(text: string): boolean {
+  return /\p{L}/u.test(text) && !TICKING.test(text);
+}
+
+/** The pieces of text in a node, in order. A field's value counts only where nothing else tells rows apart. */
+const textsIn = perPass((holder: Node): string[] => {
+  const texts: string[] = [];
+  const fields: HTMLInputElement[] = [];
+  let run = "";
+  const endRun = () => {
+    const text = run.replace(/\s+/g, " ").trim();
+    run = "";
+    if (!/[\p{L}\p{N}\p{Emoji_Presentation}]/u.test(text)) return;
+    texts.push(text.length > LONGEST_TEXT ? text.slice(0, LONGEST_TEXT - 30) + text.slice(-30) : text);
+  };
+  const visit = (node: Node) => {
+    if (node instanceof Text) run += node.data;
+    if (!(node instanceof Element) || texts.length >= MAX_TEXTS) return;
+    const isPart = EMPHASIS.has(node.localName);
+    if (!isPart) endRun();
+    if (node instanceof HTMLImageElement) run = node.alt;
+    else if (node instanceof HTMLInputElement) fields.push(node);
+    else if (node === holder || !matches(node, UNTELLING)) flatChildren(node).forEach(visit);
+    if (!isPart) endRun();
+  };
+  visit(holder);
+  endRun();
+  return [...texts, ...fields.filter(({ type }) => /^(text|email)$/.test(type)).slice(0, 2).flatMap(unedited)];
+});
+
+/** What we type into a field does not make its row another. */
+const edits = new WeakMap<Element, { before: string; after: string }>();
+
+function unedited(field: HTMLInputElement): string[] {
+  const [value, edit] = [valueOf(field) ?? "", edits.get(field)];
+  const bare = (text: string) => text.trim().toLowerCase();
+  const original = edit && bare(edit.after) === bare(value) ? edit.before : value;
+  return /\p{L}/u.test(original) ? [original.replace(/\s+/g, " ").slice(0, LONGEST_TEXT)] : [];
+}
+
+export function noteEdit({ type, target }: Event): void {
+  if (!(target instanceof HTMLInputElement)) return;
+  const [value, edit] = [valueOf(target) ?? "", edits.get(target)];
+  if (type === "input" && edit) edit.after = value;
+  else if (edit?.after !== value) edits.set(target, { before: value, after: value });
+}
+
+/** In a flat list, the texts of the siblings up to the next that is like `holder`. */
+function textsBeside(holder: Element, step: "previousSibling" | "nextSibling"): string[] {
+  const texts: string[] = [];
+  const isAlike = (node: Node) => node.nodeName === holder.nodeName && node.textContent === holder.textContent;
+  for (let node: Node | null = holder[step]; node && !isAlike(node) && texts.length < 6; node = node[step]) {
+    texts.push(...textsIn(node));
+  }
+  return texts;
+}
+
+/** Without the counts that a title carries along. */
+function titleOf(holder: Element): string[] {
+  const heading = headingIn(holder) ?? (matches(holder, DIALOGS) ? holder.querySelector("h1") : null);
+  const texts = textsIn(heading ?? holder).filter(isWordy);
+  // A dialog's title is often the same for everything that it asks about.
+  const question = matches(holder, DIALOGS) ? textsIn(holder).filter((text) => text.includes("?")) : [];
+  return [...texts.slice(0, 1), ...question.slice(0, 1)].map((text) => text.replace(/\(\d+\)|: *[\d.,]+$|^\d+ /g, ""));
+}
+
+const headingIn = perPass((holder: Element) => holder.querySelector(HEADINGS));
+
+function textsOf(kind: Kind, holder: Element): string[] {
+  if (kind === "in") return textsIn(holder);
+  if (kind === "title") return titleOf(holder);
+  if (kind === "link") return [holder.getAttribute("href") ?? ""];
+  return textsBeside(holder, kind === "before" ? "previousSibling" : "nextSibling");
+}
+
+function isOperable(element: Element): boolean {
+  if (CONTROLS.has(roleOf(element))) return true;
+  return matches(element, "[onclick], [draggable=true]") || /^(pointer|grab|move)$/.test(styleOf(element).cursor);
+}
+
+function shapeOf(element: Element): string {
+  const tag = element.localName;
+  return tag === "div" || tag === "span" ? `${tag} ${element.getAttribute("role") ?? element.classList[0]}` : tag;
+}
+
+const elementsByShape = perPass((_: Document) => Map.groupBy(allElements(), shapeOf));
+const namesakesByShape = perPass((shape: string) =>
+  Map.groupBy(elementsByShape(document).get(shape) ?? [], (element) => nameOf(element)),
+);
+
+/** For each ancestor of any of these namesakes, whether it holds several. */
+const sharedAncestors = perPass((namesakes: Element[]) => {
+  const holdsSeveral = new Map<Element, boolean>();
+  for (const namesake of namesakes) {
+    for (let above: Element | null = namesake; above && !holdsSeveral.get(above); above = parentOf(above)) {
+      holdsSeveral.set(above, holdsSeveral.has(above));
+    }
+  }
+  return holdsSeveral;
+});
+
+/** The element and its ancestors within the page's body. */
+function lineageOf(element: Element): Element[] {
+  const lineage: Element[] = [];
+  for (let above: Element | null = element; above && above !== document.body; above = parentOf(above)) {
+    if (lineage.push(above) === MAX_LEVELS) break;
+  }
+  return lineage;
+}
+
+const isWholePage = perPass((holder: Element): boolean => {
+  if (matches(holder, "body, main, [role=main]")) return true;
+  const parent = holder.parentElement;
+  const isAlone = () => [...(parent?.children ?? [])].every((it) => it === holder || !it.checkVisibility());
+  return parent !== null && parent.childElementCount < 20 && isWholePage(parent) && isAlone();
+});
+
+function placeOf(element: Element): [Kind, Element] | undefined {
+  const lineage = lineageOf(element);
+  const saysMore = (holder: Element) => textsIn(holder).length > textsIn(element).length;
+  const isRow = (holder: Element) =>
+    matches(holder, ROWS) ||
+    (matches(holder, ARTICLES) && [holder.previousElementSibling, holder.nextElementSibling].some((it) => it?.matches(ARTICLES)));
+  const row = lineage.find((holder) => isRow(holder) && (holder === element ? matches(holder, ROWS) && !nameOf(holder) : saysMore(holder)));
+  if (row) return ["in", row];
+  const address = element instanceof HTMLAnchorElement ? element.getAttribute("href") : null;
+  if (address && !/^(#!?|javascript:.*)$/.test(address)) {
+    return (linksByText(document).get(element.textContent)?.size ?? 0) > 1 ? ["link", element] : undefined;
+  }
+  if (!isOperable(element)) return undefined;
+  const name = nameOf(element);
+  const namesakes = namesakesByShape(shapeOf(element)).get(name) ?? [];
+  const isKnownByText = !name && !CONTROLS.has(roleOf(element)) && textsIn(element).length > 0;
+  const card = namesakes.length > 1 && lineage.findLast((holder) => !sharedAncestors(namesakes).get(holder));
+  if (card && textsIn(card).length < MAX_TEXTS) {
+    if (saysMore(card) || isKnownByText) return ["in", card];
+    const leads = matches(element, "[type=checkbox], [type=radio]") || leadsItsText(card.parentNode as Node, card);
+    return [leads ? "after" : "before", card];
+  }
+  if (isKnownByText) return ["in", element];
+  const isTitled = (holder: Element) => {
+    const heading = headingIn(holder);
+    if (matches(holder, DIALOGS)) return true;
+    if (heading) return !isWholePage(holder) && Boolean(heading.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING);
+    return matches(holder, CARDS) && textsIn(holder).find(isWordy) !== textsIn(element).find(isWordy);
+  };
+  const titled = lineage.slice(1).find(isTitled);
+  return titled && ["title", titled];
+}
+
+function leadsItsText(list: Node, item: Element): boolean {
+  let first = list.firstChild;
+  while (first && first.nodeName !== item.nodeName && textsIn(first).length === 0) first = first.nextSibling;
+  return first?.nodeName === item.nodeName && first.textContent === item.textContent;
+}
+
+/** The addresses that each link text leads to. */
+const linksByText = perPass((_: Document) => {
+  const addresses = new Map<string | null, Set<string | null>>();
+  for (const link of document.links) {
+    const text = link.textContent;
+    addresses.set(text, (addresses.get(text) ?? new Set<string | null>()).add(link.getAttribute("href")));
+  }
+  return addresses;
+});
+
+/** The index of the first words that the rows nearby lack, or -1. */
+const anchorOf = perPass((holder: Element): number => {
+  const others: string[][] = [];
+  for (const step of ["previousElementSibling", "nextElementSibling"] as const) {
+    for (let row = holder[step], left = NEIGHBOURS; row && left > 0; row = row[step], left--) others.push(textsIn(row));
+  }
+  return textsIn(holder).findIndex((text) => isWordy(text) && !others.some((texts) => texts.includes(text)));
+});
+
+/** `kind levels anchor`, then a line for each text. Empty for an element that stands by itself. */
+export function rowOf(element: Element): string {
+  const [kind, holder] = placeOf(element) ?? [];
+  const texts = kind && holder ? textsOf(kind, holder) : [];
+  if (!holder || texts.length === 0) return "";
+  const anchor = kind === "in" ? anchorOf(holder) : -1;
+  return [`${kind} ${lineageOf(element).indexOf(holder)} ${anchor}`, ...texts].join("\n");
+}
+
+function parse(row: string, element: Element) {
+  const [head = "", ...texts] = row.split("\n");
+  const [kind, levels, anchor] = head.split(" ");
+  return { kind: kind as Kind, holder: lineageOf(element)[Number(levels)], anchor: Number(anchor), texts };
+}
+
+/** The rows that we have acted in, with how their surroundings stood. */
+const actedIn = new WeakMap<Element, string>();
+
+function surroundingsOf({ parentElement, previousElementSibling, nextElementSibling }: Element): string {
+  const beside = [previousElementSibling, nextElementSibling].flatMap((row) => (row ? textsIn(row) : []));
+  return [parentElement?.childElementCount, ...beside.filter((text) => !TICKING.test(text))].join("\n");
+}
+
+export function noteActionIn(row: string, element: Element): void {
+  const { kind, holder } = parse(row, element);
+  if (holder && kind === "in") actedIn.set(holder, surroundingsOf(holder));
+}
+
+/**
+ * Whether the element is in the row that was shown. While the row keeps the words that set it apart, it may gain
+ * text, and its counts and ages may tick. What our own action changes in it is no news either.
+ */
+export function isInRow(row: string, element: Element): boolean {
+  if (!row) return true;
+  const { kind, holder, anchor, texts: was } = parse(row, element);
+  const isSame = (now: string[]) => now.join("").replaceAll(" ", "") === was.join("").replaceAll(" ", "");
+  if (holder && isSame(textsOf(kind, holder))) return true;
+  if (holder && anchor >= 0) {
+    const surroundings = surroundingsOf(holder);
+    const isOurs = actedIn.get(holder) === surroundings;
+    const mayBecome = (text: string, at: number, now: string) =>
+      text === now ||
+      (TICKING.test(text) && TICKING.test(now)) ||
+      (at > anchor && [text, now].every((it) => (MONEY.test(it) ? isOurs : COUNT.test(it))));
+    const kept = isOurs && surroundings.includes("\n") ? was.slice(0, anchor + 1) : was;
+    const found = textsIn(holder).reduce((at, now) => at + Number(at < kept.length && mayBecome(kept[at] as string, at, now)), 0);
+    if (found === kept.length) return true;
+  }
+  // The page may have wrapped or unwrapped it.
+  return isSame(parse(rowOf(element), element).texts);
+}
