@@ -47,18 +47,36 @@ export function changeSince(shown: Identity, element: Element): string | undefin
 
 /** The elements that may have taken the place of the one shown. One that stood beside it has not. */
 export function twinsOf(shown: Identity, beside = false): Element[] {
-  const isNew = (twin: Element) => beside || (firstShown[idOf(twin)] ?? Infinity) > (lastShown[shown.id] ?? 0);
+  const isNew = (twin: Element) =>
+    beside || (firstShown[idOf(twin)] ?? Infinity) > (lastShown[shown.id] ?? 0);
   const isAlike = (twin: Element) => roleOf(twin) === shown.role && nameOf(twin) === shown.name;
   const self = elementOf(shown.id);
-  return allElements().filter((twin) => isAlike(twin) && twin !== self && isRendered(twin) && isInRow(shown.row, twin) && isNew(twin));
+  return allElements().filter(
+    (twin) => isAlike(twin) && twin !== self && isRendered(twin) && isInRow(shown.row, twin) && isNew(twin),
+  );
 }
 
 /** How an error's details name an element. The host swaps `identity` for a ref. */
-export function mention(element: Element): { role: string; name: string; context?: string; identity: Identity } {
+export function mention(element: Element): {
+  role: string;
+  name: string;
+  context?: string;
+  identity: Identity;
+} {
   const identity = identityOf(element);
   const { role, name, row } = identity;
-  const context = row.split("\n").slice(1).filter((text) => text !== name).join(", ").slice(0, LONGEST_NAME);
-  return { role, name: maskCardNumbers(name), ...(context && { context: maskCardNumbers(context) }), identity };
+  const context = row
+    .split("\n")
+    .slice(1)
+    .filter((text) => text !== name)
+    .join(", ")
+    .slice(0, LONGEST_NAME);
+  return {
+    role,
+    name: maskCardNumbers(name),
+    ...(context && { context: maskCardNumbers(context) }),
+    identity,
+  };
 }
 
 /** How a message names an element. */

@@ -49,7 +49,8 @@ function resolveShown(shown: Identity): Element {
   const change = element ? changeSince(shown, element) : "has gone";
   if (element && !change) return element;
   const twins = element ? [] : twinsOf(shown);
-  if (twins.length > 1) throw ambiguous(`the ${was} was replaced, and ${twins.length} elements look like it`, twins);
+  if (twins.length > 1)
+    throw ambiguous(`the ${was} was replaced, and ${twins.length} elements look like it`, twins);
   if (twins[0]) return twins[0];
   throw new AgentError("STALE_REF", `the ${was} that was shown ${change}`, NEW_SNAPSHOT);
 }
@@ -78,9 +79,13 @@ function isShown(element: Element): boolean {
 /** Where a modal dialog is open, what is behind it is not meant. */
 function inReach(elements: Element[]): Element[] {
   if (elements.length === 1) return elements;
-  const isIn = (css: string) => (element: Element) => flatClosest(element, (above) => matches(above, css)) !== null;
+  const isIn = (css: string) => (element: Element) =>
+    flatClosest(element, (above) => matches(above, css)) !== null;
   const inModal = elements.filter(isIn(":modal, [aria-modal=true]"));
-  const live = inModal.length > 0 ? inModal : elements.filter((element) => !isIn("[inert], [aria-hidden=true]")(element));
+  const live =
+    inModal.length > 0
+      ? inModal
+      : elements.filter((element) => !isIn("[inert], [aria-hidden=true]")(element));
   return live.length > 0 ? live : elements;
 }
 
@@ -100,8 +105,12 @@ function searchesFor(query: Exclude<Query, Identity>): { whole: Search[]; partia
     const role = query.role?.trim().toLowerCase();
     const withRole = () => everything(document).filter((element) => !role || roleOf(element) === role);
     if (name === null) return { whole: [withRole] };
-    const named = (fits: (text: string) => boolean) => () => withRole().filter((element) => fits(nameOf(element)));
-    return { whole: [named((text) => text === name), named(equalTo(name))], partial: [named((text) => hasWords(text, name))] };
+    const named = (fits: (text: string) => boolean) => () =>
+      withRole().filter((element) => fits(nameOf(element)));
+    return {
+      whole: [named((text) => text === name), named(equalTo(name))],
+      partial: [named((text) => hasWords(text, name))],
+    };
   }
   // A line of a snapshot, copied without its ref.
   const [, role = "", name] = /^([a-z]+) "(.*)"$/.exec(query.text) ?? [];
@@ -127,10 +136,14 @@ function textSearches(fits: (text: string) => boolean, wanted: string): Search[]
   };
   const byText = () => {
     const [word = ""] = plain(wanted).split(" ");
-    const mayShow = (element: Element) => plain(element.textContent ?? "").includes(word) && isRendered(element);
+    const mayShow = (element: Element) =>
+      plain(element.textContent ?? "").includes(word) && isRendered(element);
     const shows = (element: Element) => fits((element as HTMLElement).innerText ?? element.textContent);
-    const isLabelled = (element: Element) => matches(element, "[aria-label], [aria-labelledby], [alt], [title]") && fits(nameOf(element));
-    const found = innermost(everything(document).filter((element) => isLabelled(element) || (mayShow(element) && shows(element))));
+    const isLabelled = (element: Element) =>
+      matches(element, "[aria-label], [aria-labelledby], [alt], [title]") && fits(nameOf(element));
+    const found = innermost(
+      everything(document).filter((element) => isLabelled(element) || (mayShow(element) && shows(element))),
+    );
     return [...new Set(found.map(ownerOfText))];
   };
   return [byName, byText];
@@ -138,13 +151,17 @@ function textSearches(fits: (text: string) => boolean, wanted: string): Search[]
 
 /** The control that a piece of text is on, or is the label of. */
 function ownerOfText(element: Element): Element {
-  const owner = flatClosest(element, (above) => isControl(above) && !matches(above, "[contenteditable], [role=listbox]"));
+  const owner = flatClosest(
+    element,
+    (above) => isControl(above) && !matches(above, "[contenteditable], [role=listbox]"),
+  );
   return owner ?? element.closest("label")?.control ?? element;
 }
 
 function leadToOnePlace(elements: Element[]): boolean {
   const address = elements[0]?.getAttribute("href") ?? "";
-  const isSame = (element: Element) => element.getAttribute("href") === address && element.textContent === elements[0]?.textContent;
+  const isSame = (element: Element) =>
+    element.getAttribute("href") === address && element.textContent === elements[0]?.textContent;
   return !/^(#!?|javascript:.*)?$/.test(address) && elements.every(isSame);
 }
 
@@ -173,7 +190,8 @@ export function hasWords(text: string, part: string): boolean {
   const joins = (pair: string) => /^[\p{Cased}\p{N}]{2}$/u.test(pair);
   for (let at = within.indexOf(sought); at >= 0 && sought; at = within.indexOf(sought, at + 1)) {
     const end = at + sought.length;
-    if (!joins(within.charAt(at - 1) + within.charAt(at)) && !joins(within.slice(end - 1, end + 1))) return true;
+    if (!joins(within.charAt(at - 1) + within.charAt(at)) && !joins(within.slice(end - 1, end + 1)))
+      return true;
   }
   return false;
 }

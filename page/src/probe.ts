@@ -9,11 +9,14 @@ import type { Settings } from "./probe/protocol";
 import { runOrder } from "./probe/script";
 import { type Script, settle } from "./probe/settle";
 import { hookSockets } from "./probe/sockets";
+import { beginAction, hookWork, reportWork } from "./probe/work";
 
 connect((order) => {
   if (order.type === "start") start();
   else if (order.type === "capture") setCapture(order);
   else if (order.type === "listen") hearRejections();
+  else if (order.type === "act") beginAction();
+  else if (order.type === "work") reportWork();
   else void runOrder(order);
 });
 
@@ -22,6 +25,7 @@ function start(): void {
   hookConsole();
   hookRequests();
   hookSockets();
+  hookWork();
   hearRejections();
   // The host's scripts reach this by syntax alone, and no list of the page's globals shows it.
   const holder = getPrototypeOf(async function* () {}) as object;

@@ -18,7 +18,8 @@ type Kind = "in" | "before" | "after" | "title" | "link";
 const ROWS = "li, tr, [role=listitem], [role=row], [role=option], [role=treeitem]";
 const ARTICLES = "article, [role=article]";
 const DIALOGS = "dialog, [role=dialog], [role=alertdialog]";
-const CARDS = "[data-id], [data-key], [data-index], .card, .item, [class$=-card], [class$=-item], [class$=-row]";
+const CARDS =
+  "[data-id], [data-key], [data-index], .card, .item, [class$=-card], [class$=-item], [class$=-row]";
 const HEADINGS = "h2, h3, h4, h5, h6, [role=heading]";
 /** What these hold is a control's state, or no text of the row's own. */
 const UNTELLING = `script, style, template, select, textarea, [contenteditable], [role=combobox], [role=listbox],
@@ -64,7 +65,13 @@ const textsIn = perPass((holder: Node): string[] => {
   };
   visit(holder);
   endRun();
-  return [...texts, ...fields.filter(({ type }) => /^(text|email)$/.test(type)).slice(0, 2).flatMap(unedited)];
+  return [
+    ...texts,
+    ...fields
+      .filter(({ type }) => /^(text|email)$/.test(type))
+      .slice(0, 2)
+      .flatMap(unedited),
+  ];
 });
 
 /** What we type into a field does not make its row another. */
@@ -87,7 +94,8 @@ export function noteEdit({ type, target }: Event): void {
 /** In a flat list, the texts of the siblings up to the next that is like `holder`. */
 function textsBeside(holder: Element, step: "previousSibling" | "nextSibling"): string[] {
   const texts: string[] = [];
-  const isAlike = (node: Node) => node.nodeName === holder.nodeName && node.textContent === holder.textContent;
+  const isAlike = (node: Node) =>
+    node.nodeName === holder.nodeName && node.textContent === holder.textContent;
   for (let node: Node | null = holder[step]; node && !isAlike(node) && texts.length < 6; node = node[step]) {
     texts.push(...textsIn(node));
   }
@@ -100,7 +108,9 @@ function titleOf(holder: Element): string[] {
   const texts = textsIn(heading ?? holder).filter(isWordy);
   // A dialog's title is often the same for everything that it asks about.
   const question = matches(holder, DIALOGS) ? textsIn(holder).filter((text) => text.includes("?")) : [];
-  return [...texts.slice(0, 1), ...question.slice(0, 1)].map((text) => text.replace(/\(\d+\)|: *[\d.,]+$|^\d+ /g, ""));
+  return [...texts.slice(0, 1), ...question.slice(0, 1)].map((text) =>
+    text.replace(/\(\d+\)|: *[\d.,]+$|^\d+ /g, ""),
+  );
 }
 
 const headingIn = perPass((holder: Element) => holder.querySelector(HEADINGS));
@@ -114,12 +124,16 @@ function textsOf(kind: Kind, holder: Element): string[] {
 
 function isOperable(element: Element): boolean {
   if (CONTROLS.has(roleOf(element))) return true;
-  return matches(element, "[onclick], [draggable=true]") || /^(pointer|grab|move)$/.test(styleOf(element).cursor);
+  return (
+    matches(element, "[onclick], [draggable=true]") || /^(pointer|grab|move)$/.test(styleOf(element).cursor)
+  );
 }
 
 function shapeOf(element: Element): string {
   const tag = element.localName;
-  return tag === "div" || tag === "span" ? `${tag} ${element.getAttribute("role") ?? element.classList[0]}` : tag;
+  return tag === "div" || tag === "span"
+    ? `${tag} ${element.getAttribute("role") ?? element.classList[0]}`
+    : tag;
 }
 
 const elementsByShape = perPass((_: Document) => Map.groupBy(allElements(), shapeOf));
@@ -159,8 +173,12 @@ function placeOf(element: Element): [Kind, Element] | undefined {
   const saysMore = (holder: Element) => textsIn(holder).length > textsIn(element).length;
   const isRow = (holder: Element) =>
     matches(holder, ROWS) ||
-    (matches(holder, ARTICLES) && [holder.previousElementSibling, holder.nextElementSibling].some((it) => it?.matches(ARTICLES)));
-  const row = lineage.find((holder) => isRow(holder) && (holder === element ? matches(holder, ROWS) && !nameOf(holder) : saysMore(holder)));
+    (matches(holder, ARTICLES) &&
+      [holder.previousElementSibling, holder.nextElementSibling].some((it) => it?.matches(ARTICLES)));
+  const row = lineage.find(
+    (holder) =>
+      isRow(holder) && (holder === element ? matches(holder, ROWS) && !nameOf(holder) : saysMore(holder)),
+  );
   if (row) return ["in", row];
   const address = element instanceof HTMLAnchorElement ? element.getAttribute("href") : null;
   if (address && !/^(#!?|javascript:.*)$/.test(address)) {
@@ -173,14 +191,19 @@ function placeOf(element: Element): [Kind, Element] | undefined {
   const card = namesakes.length > 1 && lineage.findLast((holder) => !sharedAncestors(namesakes).get(holder));
   if (card && textsIn(card).length < MAX_TEXTS) {
     if (saysMore(card) || isKnownByText) return ["in", card];
-    const leads = matches(element, "[type=checkbox], [type=radio]") || leadsItsText(card.parentNode as Node, card);
+    const leads =
+      matches(element, "[type=checkbox], [type=radio]") || leadsItsText(card.parentNode as Node, card);
     return [leads ? "after" : "before", card];
   }
   if (isKnownByText) return ["in", element];
   const isTitled = (holder: Element) => {
     const heading = headingIn(holder);
     if (matches(holder, DIALOGS)) return true;
-    if (heading) return !isWholePage(holder) && Boolean(heading.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING);
+    if (heading)
+      return (
+        !isWholePage(holder) &&
+        Boolean(heading.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING)
+      );
     return matches(holder, CARDS) && textsIn(holder).find(isWordy) !== textsIn(element).find(isWordy);
   };
   const titled = lineage.slice(1).find(isTitled);
@@ -207,7 +230,8 @@ const linksByText = perPass((_: Document) => {
 const anchorOf = perPass((holder: Element): number => {
   const others: string[][] = [];
   for (const step of ["previousElementSibling", "nextElementSibling"] as const) {
-    for (let row = holder[step], left = NEIGHBOURS; row && left > 0; row = row[step], left--) others.push(textsIn(row));
+    for (let row = holder[step], left = NEIGHBOURS; row && left > 0; row = row[step], left--)
+      others.push(textsIn(row));
   }
   return textsIn(holder).findIndex((text) => isWordy(text) && !others.some((texts) => texts.includes(text)));
 });
@@ -257,7 +281,10 @@ export function isInRow(row: string, element: Element): boolean {
       (TICKING.test(text) && TICKING.test(now)) ||
       (at > anchor && [text, now].every((it) => (MONEY.test(it) ? isOurs : COUNT.test(it))));
     const kept = isOurs && surroundings.includes("\n") ? was.slice(0, anchor + 1) : was;
-    const found = textsIn(holder).reduce((at, now) => at + Number(at < kept.length && mayBecome(kept[at] as string, at, now)), 0);
+    const found = textsIn(holder).reduce(
+      (at, now) => at + Number(at < kept.length && mayBecome(kept[at] as string, at, now)),
+      0,
+    );
     if (found === kept.length) return true;
   }
   // The page may have wrapped or unwrapped it.

@@ -209,11 +209,16 @@ class Commands:
 
     def click(
         self,
-        target: str | dict[str, Any],
+        target: str | dict[str, Any] | None = None,
         *,
         button: Literal["left", "middle", "right"] | None = None,
         count: int | None = None,
         modifiers: Sequence[Literal["Control", "Alt", "Shift", "Meta"]] | None = None,
+        x: float | None = None,
+        y: float | None = None,
+        observe: bool | None = None,
+        force: bool | None = None,
+        policy: Literal["headless", "focus_fallback", "headed"] | None = None,
         timeout_ms: int | None = None,
         window: str | None = None,
     ) -> results.ActionResult:
@@ -222,10 +227,59 @@ class Commands:
         target: A ref (`e5`), `css=…`, `text=…`, `{role, name}`, or a selector, text or label.
         count: 2 for a double click, 3 for a triple one.
         modifiers: Keys to hold.
+        x: With `y`: a point of the viewport, or of the target from its top left corner.
+        observe: Wait for the page to settle, and return what changed.
+        force: Skip the checks that the element is visible, still and uncovered.
+        policy: `focus_fallback` gives a shown window the desktop's focus; `headed` shows the window and the
+            pointer.
         timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
         window: A window's id or part of its title. Default: the current window.
         """
-        return results.ActionResult(self.call("click", target=target, button=button, count=count, modifiers=modifiers, timeout_ms=timeout_ms, window=window))
+        return results.ActionResult(self.call("click", target=target, button=button, count=count, modifiers=modifiers, x=x, y=y, observe=observe, force=force, policy=policy, timeout_ms=timeout_ms, window=window))
+
+    def hover(
+        self,
+        target: str | dict[str, Any],
+        *,
+        observe: bool | None = None,
+        force: bool | None = None,
+        policy: Literal["headless", "focus_fallback", "headed"] | None = None,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.ActionResult:
+        """Move the pointer onto an element.
+
+        target: A ref (`e5`), `css=…`, `text=…`, `{role, name}`, or a selector, text or label.
+        observe: Wait for the page to settle, and return what changed.
+        force: Skip the checks that the element is visible, still and uncovered.
+        policy: `focus_fallback` gives a shown window the desktop's focus; `headed` shows the window and the
+            pointer.
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.ActionResult(self.call("hover", target=target, observe=observe, force=force, policy=policy, timeout_ms=timeout_ms, window=window))
+
+    def focus(
+        self,
+        target: str | dict[str, Any],
+        *,
+        observe: bool | None = None,
+        force: bool | None = None,
+        policy: Literal["headless", "focus_fallback", "headed"] | None = None,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.ActionResult:
+        """Give an element the keyboard's focus.
+
+        target: A ref (`e5`), `css=…`, `text=…`, `{role, name}`, or a selector, text or label.
+        observe: Wait for the page to settle, and return what changed.
+        force: Skip the checks that the element is visible, still and uncovered.
+        policy: `focus_fallback` gives a shown window the desktop's focus; `headed` shows the window and the
+            pointer.
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.ActionResult(self.call("focus", target=target, observe=observe, force=force, policy=policy, timeout_ms=timeout_ms, window=window))
 
     def fill(
         self,
@@ -233,23 +287,82 @@ class Commands:
         text: str,
         *,
         submit: bool | None = None,
+        observe: bool | None = None,
+        force: bool | None = None,
+        policy: Literal["headless", "focus_fallback", "headed"] | None = None,
         timeout_ms: int | None = None,
         window: str | None = None,
     ) -> results.ActionResult:
-        """Replace the text of a field or editor in one edit, and read it back.
+        """Replace the text of a field or editor in one edit, and read it back. Also sets dates and sliders.
 
         target: A ref (`e5`), `css=…`, `text=…`, `{role, name}`, or a selector, text or label.
         submit: Press Enter afterwards.
+        observe: Wait for the page to settle, and return what changed.
+        force: Skip the checks that the element is visible, still and uncovered.
+        policy: `focus_fallback` gives a shown window the desktop's focus; `headed` shows the window and the
+            pointer.
         timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
         window: A window's id or part of its title. Default: the current window.
         """
-        return results.ActionResult(self.call("fill", target=target, text=text, submit=submit, timeout_ms=timeout_ms, window=window))
+        return results.ActionResult(self.call("fill", target=target, text=text, submit=submit, observe=observe, force=force, policy=policy, timeout_ms=timeout_ms, window=window))
+
+    def type(
+        self,
+        target: str | dict[str, Any],
+        text: str,
+        *,
+        submit: bool | None = None,
+        delay_ms: int | None = None,
+        observe: bool | None = None,
+        force: bool | None = None,
+        policy: Literal["headless", "focus_fallback", "headed"] | None = None,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.ActionResult:
+        """Add text key by key, at the caret or else at the end, and read it back.
+
+        target: A ref (`e5`), `css=…`, `text=…`, `{role, name}`, or a selector, text or label.
+        submit: Press Enter afterwards.
+        delay_ms: The pause between keys.
+        observe: Wait for the page to settle, and return what changed.
+        force: Skip the checks that the element is visible, still and uncovered.
+        policy: `focus_fallback` gives a shown window the desktop's focus; `headed` shows the window and the
+            pointer.
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.ActionResult(self.call("type", target=target, text=text, submit=submit, delay_ms=delay_ms, observe=observe, force=force, policy=policy, timeout_ms=timeout_ms, window=window))
+
+    def clear(
+        self,
+        target: str | dict[str, Any],
+        *,
+        observe: bool | None = None,
+        force: bool | None = None,
+        policy: Literal["headless", "focus_fallback", "headed"] | None = None,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.ActionResult:
+        """Empty a field or editor.
+
+        target: A ref (`e5`), `css=…`, `text=…`, `{role, name}`, or a selector, text or label.
+        observe: Wait for the page to settle, and return what changed.
+        force: Skip the checks that the element is visible, still and uncovered.
+        policy: `focus_fallback` gives a shown window the desktop's focus; `headed` shows the window and the
+            pointer.
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.ActionResult(self.call("clear", target=target, observe=observe, force=force, policy=policy, timeout_ms=timeout_ms, window=window))
 
     def press(
         self,
         key: str,
         *,
         target: str | dict[str, Any] | None = None,
+        observe: bool | None = None,
+        force: bool | None = None,
+        policy: Literal["headless", "focus_fallback", "headed"] | None = None,
         timeout_ms: int | None = None,
         window: str | None = None,
     ) -> results.ActionResult:
@@ -257,10 +370,276 @@ class Commands:
 
         key: A key or chord: `Enter`, `a`, `Control+Shift+K`.
         target: An element to focus first. Default: the one that has focus.
+        observe: Wait for the page to settle, and return what changed.
+        force: Skip the checks that the element is visible, still and uncovered.
+        policy: `focus_fallback` gives a shown window the desktop's focus; `headed` shows the window and the
+            pointer.
         timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
         window: A window's id or part of its title. Default: the current window.
         """
-        return results.ActionResult(self.call("press", key=key, target=target, timeout_ms=timeout_ms, window=window))
+        return results.ActionResult(self.call("press", key=key, target=target, observe=observe, force=force, policy=policy, timeout_ms=timeout_ms, window=window))
+
+    def key_down(
+        self,
+        key: str,
+        *,
+        target: str | dict[str, Any] | None = None,
+        observe: bool | None = None,
+        force: bool | None = None,
+        policy: Literal["headless", "focus_fallback", "headed"] | None = None,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.ActionResult:
+        """Hold a key down. A modifier applies to all input until `key_up`.
+
+        key: A key or chord: `Enter`, `a`, `Control+Shift+K`.
+        target: An element to focus first. Default: the one that has focus.
+        observe: Wait for the page to settle, and return what changed.
+        force: Skip the checks that the element is visible, still and uncovered.
+        policy: `focus_fallback` gives a shown window the desktop's focus; `headed` shows the window and the
+            pointer.
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.ActionResult(self.call("key_down", key=key, target=target, observe=observe, force=force, policy=policy, timeout_ms=timeout_ms, window=window))
+
+    def key_up(
+        self,
+        key: str,
+        *,
+        target: str | dict[str, Any] | None = None,
+        observe: bool | None = None,
+        force: bool | None = None,
+        policy: Literal["headless", "focus_fallback", "headed"] | None = None,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.ActionResult:
+        """Release a key.
+
+        key: A key or chord: `Enter`, `a`, `Control+Shift+K`.
+        target: An element to focus first. Default: the one that has focus.
+        observe: Wait for the page to settle, and return what changed.
+        force: Skip the checks that the element is visible, still and uncovered.
+        policy: `focus_fallback` gives a shown window the desktop's focus; `headed` shows the window and the
+            pointer.
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.ActionResult(self.call("key_up", key=key, target=target, observe=observe, force=force, policy=policy, timeout_ms=timeout_ms, window=window))
+
+    def check(
+        self,
+        target: str | dict[str, Any],
+        *,
+        observe: bool | None = None,
+        force: bool | None = None,
+        policy: Literal["headless", "focus_fallback", "headed"] | None = None,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.ActionResult:
+        """Make a checkbox, radio button or switch checked, unless it is.
+
+        target: A ref (`e5`), `css=…`, `text=…`, `{role, name}`, or a selector, text or label.
+        observe: Wait for the page to settle, and return what changed.
+        force: Skip the checks that the element is visible, still and uncovered.
+        policy: `focus_fallback` gives a shown window the desktop's focus; `headed` shows the window and the
+            pointer.
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.ActionResult(self.call("check", target=target, observe=observe, force=force, policy=policy, timeout_ms=timeout_ms, window=window))
+
+    def uncheck(
+        self,
+        target: str | dict[str, Any],
+        *,
+        observe: bool | None = None,
+        force: bool | None = None,
+        policy: Literal["headless", "focus_fallback", "headed"] | None = None,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.ActionResult:
+        """Make a checkbox or switch unchecked, unless it is.
+
+        target: A ref (`e5`), `css=…`, `text=…`, `{role, name}`, or a selector, text or label.
+        observe: Wait for the page to settle, and return what changed.
+        force: Skip the checks that the element is visible, still and uncovered.
+        policy: `focus_fallback` gives a shown window the desktop's focus; `headed` shows the window and the
+            pointer.
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.ActionResult(self.call("uncheck", target=target, observe=observe, force=force, policy=policy, timeout_ms=timeout_ms, window=window))
+
+    def toggle(
+        self,
+        target: str | dict[str, Any],
+        *,
+        observe: bool | None = None,
+        force: bool | None = None,
+        policy: Literal["headless", "focus_fallback", "headed"] | None = None,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.ActionResult:
+        """Flip a checkbox, switch or disclosure.
+
+        target: A ref (`e5`), `css=…`, `text=…`, `{role, name}`, or a selector, text or label.
+        observe: Wait for the page to settle, and return what changed.
+        force: Skip the checks that the element is visible, still and uncovered.
+        policy: `focus_fallback` gives a shown window the desktop's focus; `headed` shows the window and the
+            pointer.
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.ActionResult(self.call("toggle", target=target, observe=observe, force=force, policy=policy, timeout_ms=timeout_ms, window=window))
+
+    def expand(
+        self,
+        target: str | dict[str, Any],
+        *,
+        observe: bool | None = None,
+        force: bool | None = None,
+        policy: Literal["headless", "focus_fallback", "headed"] | None = None,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.ActionResult:
+        """Open a disclosure, menu or tree item, unless it is open.
+
+        target: A ref (`e5`), `css=…`, `text=…`, `{role, name}`, or a selector, text or label.
+        observe: Wait for the page to settle, and return what changed.
+        force: Skip the checks that the element is visible, still and uncovered.
+        policy: `focus_fallback` gives a shown window the desktop's focus; `headed` shows the window and the
+            pointer.
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.ActionResult(self.call("expand", target=target, observe=observe, force=force, policy=policy, timeout_ms=timeout_ms, window=window))
+
+    def collapse(
+        self,
+        target: str | dict[str, Any],
+        *,
+        observe: bool | None = None,
+        force: bool | None = None,
+        policy: Literal["headless", "focus_fallback", "headed"] | None = None,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.ActionResult:
+        """Close a disclosure, menu or tree item, unless it is closed.
+
+        target: A ref (`e5`), `css=…`, `text=…`, `{role, name}`, or a selector, text or label.
+        observe: Wait for the page to settle, and return what changed.
+        force: Skip the checks that the element is visible, still and uncovered.
+        policy: `focus_fallback` gives a shown window the desktop's focus; `headed` shows the window and the
+            pointer.
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.ActionResult(self.call("collapse", target=target, observe=observe, force=force, policy=policy, timeout_ms=timeout_ms, window=window))
+
+    def select(
+        self,
+        target: str | dict[str, Any],
+        values: Sequence[str],
+        *,
+        observe: bool | None = None,
+        force: bool | None = None,
+        policy: Literal["headless", "focus_fallback", "headed"] | None = None,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.ActionResult:
+        """Choose options of a list, native or drawn by the page.
+
+        target: A ref (`e5`), `css=…`, `text=…`, `{role, name}`, or a selector, text or label.
+        values: The options' labels or values.
+        observe: Wait for the page to settle, and return what changed.
+        force: Skip the checks that the element is visible, still and uncovered.
+        policy: `focus_fallback` gives a shown window the desktop's focus; `headed` shows the window and the
+            pointer.
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.ActionResult(self.call("select", target=target, values=values, observe=observe, force=force, policy=policy, timeout_ms=timeout_ms, window=window))
+
+    def scroll(
+        self,
+        to: str | dict[str, Any] | None = None,
+        *,
+        dx: int | None = None,
+        dy: int | None = None,
+        target: str | dict[str, Any] | None = None,
+        observe: bool | None = None,
+        force: bool | None = None,
+        policy: Literal["headless", "focus_fallback", "headed"] | None = None,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.ActionResult:
+        """Scroll the page or a box in it.
+
+        to: `top`, `bottom`, or a target to bring into view.
+        dx: Pixels to the right.
+        dy: Pixels down.
+        target: The box to scroll. Default: the page, or its main pane.
+        observe: Wait for the page to settle, and return what changed.
+        force: Skip the checks that the element is visible, still and uncovered.
+        policy: `focus_fallback` gives a shown window the desktop's focus; `headed` shows the window and the
+            pointer.
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.ActionResult(self.call("scroll", to=to, dx=dx, dy=dy, target=target, observe=observe, force=force, policy=policy, timeout_ms=timeout_ms, window=window))
+
+    def drag(
+        self,
+        target: str | dict[str, Any],
+        to: str | dict[str, Any] | None = None,
+        *,
+        dx: int | None = None,
+        dy: int | None = None,
+        observe: bool | None = None,
+        force: bool | None = None,
+        policy: Literal["headless", "focus_fallback", "headed"] | None = None,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.ActionResult:
+        """Drag an element onto another, or by a distance.
+
+        target: A ref (`e5`), `css=…`, `text=…`, `{role, name}`, or a selector, text or label.
+        to: A ref (`e5`), `css=…`, `text=…`, `{role, name}`, or a selector, text or label.
+        dx: Pixels to the right.
+        dy: Pixels down.
+        observe: Wait for the page to settle, and return what changed.
+        force: Skip the checks that the element is visible, still and uncovered.
+        policy: `focus_fallback` gives a shown window the desktop's focus; `headed` shows the window and the
+            pointer.
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.ActionResult(self.call("drag", target=target, to=to, dx=dx, dy=dy, observe=observe, force=force, policy=policy, timeout_ms=timeout_ms, window=window))
+
+    def upload(
+        self,
+        target: str | dict[str, Any],
+        files: Sequence[str | PathLike[str]],
+        *,
+        observe: bool | None = None,
+        force: bool | None = None,
+        policy: Literal["headless", "focus_fallback", "headed"] | None = None,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.ActionResult:
+        """Give local files to a file input, or to the chooser that a button opens.
+
+        target: A ref (`e5`), `css=…`, `text=…`, `{role, name}`, or a selector, text or label.
+        files: Paths.
+        observe: Wait for the page to settle, and return what changed.
+        force: Skip the checks that the element is visible, still and uncovered.
+        policy: `focus_fallback` gives a shown window the desktop's focus; `headed` shows the window and the
+            pointer.
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.ActionResult(self.call("upload", target=target, files=files, observe=observe, force=force, policy=policy, timeout_ms=timeout_ms, window=window))
 
     def eval(
         self,
@@ -729,8 +1108,23 @@ class AsyncCommands:
     get = awaitable(Commands.get)
     read = awaitable(Commands.read)
     click = awaitable(Commands.click)
+    hover = awaitable(Commands.hover)
+    focus = awaitable(Commands.focus)
     fill = awaitable(Commands.fill)
+    type = awaitable(Commands.type)
+    clear = awaitable(Commands.clear)
     press = awaitable(Commands.press)
+    key_down = awaitable(Commands.key_down)
+    key_up = awaitable(Commands.key_up)
+    check = awaitable(Commands.check)
+    uncheck = awaitable(Commands.uncheck)
+    toggle = awaitable(Commands.toggle)
+    expand = awaitable(Commands.expand)
+    collapse = awaitable(Commands.collapse)
+    select = awaitable(Commands.select)
+    scroll = awaitable(Commands.scroll)
+    drag = awaitable(Commands.drag)
+    upload = awaitable(Commands.upload)
     eval = awaitable(Commands.eval)
     screenshot = awaitable(Commands.screenshot)
     pdf = awaitable(Commands.pdf)

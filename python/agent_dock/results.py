@@ -16,6 +16,10 @@ class ActionResult(_records.Record):
     disposition: Disposition
     effects: list[Effect]
     """The navigations, popups, dialogs, downloads and page errors that followed."""
+    changes: Observation2 | None
+    """With `observe`: what changed since the last snapshot. Absent while a dialog is open."""
+    settled: bool | None
+    """False if the page was still at work when `observe` stopped waiting."""
 
 
 class Answered(_records.Record):
@@ -106,7 +110,7 @@ class DownloadList(_records.Record):
 
 
 class Effect(_records.Record):
-    kind: Literal["navigation", "navigation_failed", "form_resubmitted", "dialog", "popup", "popup_blocked", "window_closed", "download", "page_error"]
+    kind: Literal["navigation", "navigation_failed", "form_resubmitted", "dialog", "popup", "popup_blocked", "window_closed", "download", "file_chooser", "page_error"]
     url: str | None
     status: int | None
     same_document: bool
@@ -240,6 +244,22 @@ class Observation(_records.Text):
     window: str
     url: str
     title: str  # type: ignore[assignment]
+    ref_count: int
+    complete: bool
+    """False when a limit on characters, depth, nodes or time left something out."""
+    cursor: str | None
+    """Pass it as `cursor` to go on."""
+    diff: bool | None
+    """With `diff`: whether `text` is the changes, and not the whole tree."""
+    text: str | None
+    tree: TreeNode | None
+
+
+class Observation2(_records.Record):
+    snapshot_id: str
+    window: str
+    url: str
+    title: str
     ref_count: int
     complete: bool
     """False when a limit on characters, depth, nodes or time left something out."""

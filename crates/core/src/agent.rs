@@ -161,7 +161,11 @@ impl Agent {
     /// Runs a method of the page agent, before any later request or input, without waiting for it.
     pub fn tell(&self, method: &str) {
         let request = serde_json::json!({ "method": method });
-        self.window.view.call_agent(self.frame.id.clone(), request.to_string(), crate::engine::Done::new(drop));
+        self.window.view.call_agent(
+            self.frame.id.clone(),
+            request.to_string(),
+            crate::engine::Done::new(drop),
+        );
     }
 
     /// [`Self::call`], with None if the document goes away first.

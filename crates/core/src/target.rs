@@ -116,7 +116,11 @@ impl Target {
 }
 
 /// [`Target::attempt`] for an element that the agent already holds.
-pub(crate) fn until_ready<T>(call: &Call, agent: &Agent, mut attempt: impl FnMut() -> Result<T>) -> Result<T> {
+pub(crate) fn until_ready<T>(
+    call: &Call,
+    agent: &Agent,
+    mut attempt: impl FnMut() -> Result<T>,
+) -> Result<T> {
     loop {
         match attempt() {
             Err(error) => wait_to_retry(call, agent, error, false)?,

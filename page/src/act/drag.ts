@@ -41,7 +41,9 @@ listen("dragstart", (event) => {
   Object.assign(drag, { source, data });
   // From here a page gets no more pointer events.
   armedGuard().isStopping = true;
-  source.dispatchEvent(new PointerEvent("pointercancel", { bubbles: true, composed: true, pointerId: 1, pointerType: "mouse" }));
+  source.dispatchEvent(
+    new PointerEvent("pointercancel", { bubbles: true, composed: true, pointerId: 1, pointerType: "mouse" }),
+  );
 });
 
 function transferOf(cargo: Cargo): DataTransfer {
@@ -53,7 +55,9 @@ function transferOf(cargo: Cargo): DataTransfer {
 /** False if the page cancelled it. */
 function fire(element: Element, type: string, dataTransfer: DataTransfer, { x, y }: Point): boolean {
   const init = { bubbles: true, cancelable: true, composed: true, view: window, buttons: 1, dataTransfer };
-  return element.dispatchEvent(new DragEvent(type, { ...init, clientX: x, clientY: y, screenX: x, screenY: y }));
+  return element.dispatchEvent(
+    new DragEvent(type, { ...init, clientX: x, clientY: y, screenX: x, screenY: y }),
+  );
 }
 
 /** Checks the destination before anything is pressed. */
@@ -77,11 +81,18 @@ export function beginDrag(): void {
     return JSON.stringify([x + scrollX, y + scrollY, width, height, (element as HTMLInputElement).value]);
   };
   const [before, parent] = [place(), element.parentNode];
-  setGoal(element, () => {
-    if (made.isDropped || (!made.source && (element.parentNode !== parent || place() !== before))) return MET;
-    const note = made.hasChanged ? "the page responded, but the element is where it was" : "nothing in the page moved";
-    return { verdict: made.hasChanged || element instanceof HTMLCanvasElement ? "unknown" : "unmet", note };
-  }, false);
+  setGoal(
+    element,
+    () => {
+      if (made.isDropped || (!made.source && (element.parentNode !== parent || place() !== before)))
+        return MET;
+      const note = made.hasChanged
+        ? "the page responded, but the element is where it was"
+        : "nothing in the page moved";
+      return { verdict: made.hasChanged || element instanceof HTMLCanvasElement ? "unknown" : "unmet", note };
+    },
+    false,
+  );
 }
 
 /** Gives the page a frame to follow the pointer. Returns the data, if this has become HTML drag and drop. */
@@ -96,8 +107,10 @@ export async function dragged(): Promise<Cargo | undefined> {
 /** A point on the destination, which what is being dragged may well cover. */
 export function aimDrop(): Point {
   const element = destination as Element;
-  const middle = () => pointsOn(element).find((point) => document.elementsFromPoint(point.x, point.y).includes(element));
-  if (!middle() && !hitOn(element)) element.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+  const middle = () =>
+    pointsOn(element).find((point) => document.elementsFromPoint(point.x, point.y).includes(element));
+  if (!middle() && !hitOn(element))
+    element.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
   const point = middle() ?? hitOn(element) ?? pointsOn(element)[0];
   preflight(element, [["receives_events", () => !point && { reason: "it is outside the viewport" }]]);
   return point as Point;
@@ -113,7 +126,13 @@ export async function drop({ cargo, point }: { cargo: Cargo; point: Point }): Pr
     if (drag?.source) fire(drag.source, "drag", data, point);
     if (now && now !== over) fire(now, "dragenter", data, point);
     if (over && now !== over) fire(over, "dragleave", data, point);
-    if (turn === 0 && now && destination && !flatContains(destination, now) && !flatContains(now, destination)) {
+    if (
+      turn === 0 &&
+      now &&
+      destination &&
+      !flatContains(destination, now) &&
+      !flatContains(now, destination)
+    ) {
       fire(now, "dragleave", data, point);
       return `${describe(destination)} is covered by ${describe(now)}`;
     }
@@ -122,7 +141,9 @@ export async function drop({ cargo, point }: { cargo: Cargo; point: Point }): Pr
     await nextFrame();
   }
   if (over) fire(over, isWelcome ? "drop" : "dragleave", data, point);
-  return isWelcome ? undefined : `${over ? describe(destination ?? over) : "that place"} does not accept the drop`;
+  return isWelcome
+    ? undefined
+    : `${over ? describe(destination ?? over) : "that place"} does not accept the drop`;
 }
 
 export async function endDrag({ isDropped, point }: { isDropped: boolean; point: Point }): Promise<Receipt> {

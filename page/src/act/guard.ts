@@ -2,6 +2,7 @@
 
 import { pause } from "../lifecycle";
 import { listen } from "../listeners";
+import { trackWork } from "./settle";
 
 const GUARDED = [
   "pointerdown",
@@ -101,6 +102,7 @@ export function standDown(): boolean {
 
 /** For the frames that the input is not meant for. */
 export function shield(): void {
+  trackWork();
   arm(() => false);
 }
 

@@ -9,11 +9,24 @@ import { arm, armedGuard, arrivalAt, type Receipt, standDown } from "./guard";
 import { type Check, enabled, preflight, visible } from "./preflight";
 import { coverOf, elementAt, hitOn, pointsOn } from "./reach";
 import { briefly } from "./settle";
-import { type Aimed, begin, currentSubject, hasSubject, hold, MET, type Purpose, postState, setGoal } from "./subject";
+import {
+  type Aimed,
+  begin,
+  currentSubject,
+  hasSubject,
+  hold,
+  MET,
+  type Purpose,
+  postState,
+  setGoal,
+} from "./subject";
 
 const FOCUSING: Purpose = {
   fits: (element) =>
-    matches(element, "body, iframe, [tabindex], [contenteditable], :any-link, button, input, select, textarea, summary") ||
+    matches(
+      element,
+      "body, iframe, [tabindex], [contenteditable], :any-link, button, input, select, textarea, summary",
+    ) ||
     element.scrollHeight > element.clientHeight + 1 ||
     element.shadowRoot?.delegatesFocus === true ||
     element instanceof HTMLMediaElement,
@@ -47,10 +60,14 @@ export const notShutOut: Check = [
     if (!hit || flatContains(element, hit) || flatContains(hit, element)) return false;
     const occluder = coverOf(element, hit);
     const box = occluder.getBoundingClientRect();
-    const isLayer = matches(occluder, ":modal, [aria-modal=true]") ||
-      (getComputedStyle(occluder).position === "fixed" && box.width * box.height > 0.9 * innerWidth * innerHeight);
+    const isLayer =
+      matches(occluder, ":modal, [aria-modal=true]") ||
+      (getComputedStyle(occluder).position === "fixed" &&
+        box.width * box.height > 0.9 * innerWidth * innerHeight);
     // A field scrolled out of a dialog is not behind the dialog's own backdrop.
-    const isInLayer = flatClosest(element, (above) => getComputedStyle(above).position === "fixed") && pointsOn(element).length === 0;
+    const isInLayer =
+      flatClosest(element, (above) => getComputedStyle(above).position === "fixed") &&
+      pointsOn(element).length === 0;
     if (!isLayer || isInLayer || hasFocus(element)) return false;
     element.scrollIntoView({ block: "nearest", behavior: "instant" });
     return !hitOn(element) && { reason: `it is covered by ${describe(occluder)}`, occluder };
@@ -61,7 +78,11 @@ export function focus(request: Aimed & { forKeys?: boolean }): void {
   const element = hold(request, FOCUSING);
   preflight(element, request.force ? [takesFocus] : [visible, enabled, notShutOut, takesFocus]);
   if (request.forKeys) return;
-  setGoal(element, (it) => (hasFocus(it) ? MET : { verdict: "altered", note: "the page moved the focus on" }), false);
+  setGoal(
+    element,
+    (it) => (hasFocus(it) ? MET : { verdict: "altered", note: "the page moved the focus on" }),
+    false,
+  );
 }
 
 /** Core's `Recipient`. */
@@ -82,8 +103,12 @@ export function expectKeys({ to }: { to: Recipient }): string | undefined {
 export async function keyed({ downs, ups }: { downs: number; ups: number }): Promise<Receipt> {
   const guard = armedGuard();
   // A key may take the focus, and with it the rest of the keys, to another frame.
-  const hasLeft = () => guard.passed > 0 && (!document.hasFocus() || frameIdOf(focusedElement() ?? document.documentElement) !== undefined);
-  const hasCome = await (ups > 0 ? guard.arrival("keyup", ups, hasLeft) : guard.arrival("keydown", downs, hasLeft));
+  const hasLeft = () =>
+    guard.passed > 0 &&
+    (!document.hasFocus() || frameIdOf(focusedElement() ?? document.documentElement) !== undefined);
+  const hasCome = await (ups > 0
+    ? guard.arrival("keyup", ups, hasLeft)
+    : guard.arrival("keydown", downs, hasLeft));
   await nextTask();
   await briefly();
   standDown();

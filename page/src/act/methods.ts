@@ -1,7 +1,16 @@
 import { aimDrop, beginDrag, dragged, drop, endDrag, prepareDrop } from "./drag";
 import { shield, standDown } from "./guard";
 import { expectKeys, focus, keyed } from "./keyboard";
-import { aim, aimAt, aimThroughFrame, centreFrame, clickDirectly, clicked, hovered, pressed } from "./pointer";
+import {
+  aim,
+  aimAt,
+  aimThroughFrame,
+  centreFrame,
+  clickDirectly,
+  clicked,
+  hovered,
+  pressed,
+} from "./pointer";
 import { prepareScroll, scrollByScript, scrolled, scrollIntoView } from "./scroll";
 import { chooseNative, findOption, findSurplus, isLeftOpen, isListOpen, prepareSelect } from "./select";
 import { quiet } from "./settle";

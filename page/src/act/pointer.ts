@@ -10,7 +10,17 @@ import { nextTask } from "../lifecycle";
 import { type Query, resolve } from "../locate";
 import { arm, armedGuard, arrivalAt, type Receipt, standDown } from "./guard";
 import { type Check, enabled, preflight, stable, visible } from "./preflight";
-import { centre, elementAt, hitOn, isOn, obstruction, type Point, pointsOn, reach, surfacesOf } from "./reach";
+import {
+  centre,
+  elementAt,
+  hitOn,
+  isOn,
+  obstruction,
+  type Point,
+  pointsOn,
+  reach,
+  surfacesOf,
+} from "./reach";
 import { type Aimed, begin, currentSubject, hold, type Purpose, postState } from "./subject";
 import { takesText } from "./text";
 
@@ -23,10 +33,18 @@ const CLICKING: Purpose = { fits: (element) => !takesText(element) };
 const NATIVE_PICKERS = "input:is([type=date], [type=datetime-local], [type=color])";
 
 /** A styled checkbox hides itself and shows its label. */
-const visibleSomehow: Check = [visible[0], (element) => !surfacesOf(element).some(isRendered) && visible[1](element)];
+const visibleSomehow: Check = [
+  visible[0],
+  (element) => !surfacesOf(element).some(isRendered) && visible[1](element),
+];
 const enabledSomehow: Check = [
   enabled[0],
-  (element) => enabled[1]((element instanceof HTMLLabelElement && element.control) || element.closest(":disabled:not(fieldset)") || element),
+  (element) =>
+    enabled[1](
+      (element instanceof HTMLLabelElement && element.control) ||
+        element.closest(":disabled:not(fieldset)") ||
+        element,
+    ),
 ];
 
 /** Where the pointer was sent, and what the target was. */
@@ -43,7 +61,14 @@ interface Aim extends Aimed {
 export async function aim(request: Aim): Promise<Point | undefined> {
   const { target, force, offset, hover } = request;
   const element = hold(request, CLICKING);
-  if (target && !hover && !request.drag && matches(element, "select option") && element.getClientRects().length === 0) return undefined;
+  if (
+    target &&
+    !hover &&
+    !request.drag &&
+    matches(element, "select option") &&
+    element.getClientRects().length === 0
+  )
+    return undefined;
   const checks = force ? [] : [visibleSomehow, stable, ...(hover ? [] : [enabledSomehow])];
   const atOffset = () => {
     const { x, y } = element.getBoundingClientRect();
@@ -83,7 +108,10 @@ export function aimAt({ point }: { point: Point }): InFrame | undefined {
   }
   const frame = frameIdOf(element);
   if (frame) {
-    const inBox = webkitConvertPointFromPageToNode(element, new WebKitPoint(point.x + scrollX, point.y + scrollY));
+    const inBox = webkitConvertPointFromPageToNode(
+      element,
+      new WebKitPoint(point.x + scrollX, point.y + scrollY),
+    );
     const inset = insetOf(element);
     return { frame, point: { x: inBox.x - inset.x, y: inBox.y - inset.y } };
   }
@@ -111,7 +139,10 @@ function framed({ frame, point }: InFrame): [Element, () => Point] {
   const element = frameElementOf(frame);
   const inset = insetOf(element);
   const inViewport = () => {
-    const { x, y } = webkitConvertPointFromNodeToPage(element, new WebKitPoint(point.x + inset.x, point.y + inset.y));
+    const { x, y } = webkitConvertPointFromNodeToPage(
+      element,
+      new WebKitPoint(point.x + inset.x, point.y + inset.y),
+    );
     return { x: Math.round(x - scrollX), y: Math.round(y - scrollY) };
   };
   return [element, inViewport];
@@ -119,7 +150,11 @@ function framed({ frame, point }: InFrame): [Element, () => Point] {
 
 export function aimThroughFrame(request: InFrame): Promise<Point> {
   const [element, point] = framed(request);
-  return reach(element, { checks: [visible, stable], points: () => [point()], scrolls: [() => centre(element, point)] });
+  return reach(element, {
+    checks: [visible, stable],
+    points: () => [point()],
+    scrolls: [() => centre(element, point)],
+  });
 }
 
 export function centreFrame(request: InFrame): Point {
@@ -157,7 +192,9 @@ export async function clicked({ count, primary }: { count: number; primary: bool
   // The first task only ends the dispatch that woke us; its later handlers may schedule more.
   await nextTask();
   await nextTask();
-  const isClicked = guard.targets.get("click")?.some((hit) => flatContains(element, hit) || isOn(element, hit));
+  const isClicked = guard.targets
+    .get("click")
+    ?.some((hit) => flatContains(element, hit) || isOn(element, hit));
   const whole = guard.stopped === 0 && (!primary || isList || isClicked === true);
   const again = primary && !isClicked && !element.isConnected && successor() !== undefined;
   let note = guard.note;

@@ -1,5 +1,6 @@
 // The checks that an element passes before it is acted on.
 
+import { inOnePass } from "../aria/pass";
 import { roleOf } from "../aria/role";
 import { isDisabled, isReadOnly } from "../aria/state";
 import { isRendered } from "../aria/visibility";
@@ -7,7 +8,6 @@ import { flatClosest } from "../dom";
 import { AgentError } from "../errors";
 import { describe, mention } from "../identity";
 import { allElements } from "../locate";
-import { inOnePass } from "../aria/pass";
 import { animationsOf, MOVES } from "./settle";
 
 export interface Problem {

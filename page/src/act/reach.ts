@@ -60,7 +60,9 @@ function boxesOfArea(area: HTMLAreaElement): DOMRect[] {
   const corners = numbers.length === 3 ? numbers.slice(0, 2) : numbers;
   const [xs = [], ys = []] = [0, 1].map((axis) => corners.filter((_, at) => at % 2 === axis));
   const [left, top] = [Math.min(...xs), Math.min(...ys)];
-  return [new DOMRect(image.x + left, image.y + top, Math.max(...xs) - left || 1, Math.max(...ys) - top || 1)];
+  return [
+    new DOMRect(image.x + left, image.y + top, Math.max(...xs) - left || 1, Math.max(...ys) - top || 1),
+  ];
 }
 
 /** Whole pixels, as the engine rounds to them, within the part of each box that is in the viewport. */
@@ -151,7 +153,11 @@ function scrollsTo(element: Element): (() => void)[] {
 /** Scrolls everything around the element so that a point on it is as central as it can be. */
 export function centre(element: Element, point: () => Point): void {
   const scroll = (scroller: Element | Window, { x, y, width, height }: DOMRect) =>
-    scroller.scrollBy({ left: point().x - x - width / 2, top: point().y - y - height / 2, behavior: "instant" });
+    scroller.scrollBy({
+      left: point().x - x - width / 2,
+      top: point().y - y - height / 2,
+      behavior: "instant",
+    });
   for (let above = flatParent(element); above; above = flatParent(above)) {
     if (above !== document.scrollingElement) scroll(above, above.getBoundingClientRect());
   }

@@ -19,7 +19,8 @@ function root(): Element {
 }
 
 function scrolls(element: Element, axis: Axis): boolean {
-  const spare = axis === "y" ? element.scrollHeight - element.clientHeight : element.scrollWidth - element.clientWidth;
+  const spare =
+    axis === "y" ? element.scrollHeight - element.clientHeight : element.scrollWidth - element.clientWidth;
   if (spare < 1) return false;
   const overflowOf = (it: Element) => getComputedStyle(it)[axis === "y" ? "overflowY" : "overflowX"];
   if (element === root()) return true;
@@ -40,7 +41,8 @@ function largest(elements: Element[]): Element | undefined {
 function mainScroller(axis: Axis): Element | undefined {
   const middle = elementAt({ x: innerWidth / 2, y: innerHeight / 2 });
   const layer = flatClosest(middle, (above) => getComputedStyle(above).position === "fixed");
-  const within = (scope?: Element) => largest([...(scope ? [scope] : []), ...allElements(scope)].filter((it) => scrolls(it, axis)));
+  const within = (scope?: Element) =>
+    largest([...(scope ? [scope] : []), ...allElements(scope)].filter((it) => scrolls(it, axis)));
   return (layer && within(layer)) || (scrolls(root(), axis) ? root() : within());
 }
 
@@ -49,7 +51,10 @@ function positionOf(scroller: Element): Point {
 }
 
 function describePosition(scroller: Element, axis: Axis): string {
-  const end = axis === "y" ? scroller.scrollHeight - scroller.clientHeight : scroller.scrollWidth - scroller.clientWidth;
+  const end =
+    axis === "y"
+      ? scroller.scrollHeight - scroller.clientHeight
+      : scroller.scrollWidth - scroller.clientWidth;
   const name = scroller === root() ? "the page" : describe(scroller);
   return `${name} is at ${axis}=${positionOf(scroller)[axis]} of ${end}`;
 }
@@ -84,7 +89,11 @@ export async function prepareScroll(request: Scroll): Promise<Route> {
     if (edge) return { by: "nothing", note: "nothing scrolls: all of it is in view" };
     // A map or a chart takes the wheel without scrolling.
     const at = target ? await reach(element, { checks: [] }) : { x: innerWidth >> 1, y: innerHeight >> 1 };
-    setGoal(element, () => ({ verdict: "unknown", note: "nothing there scrolls, so the page only got the wheel's event" }), false);
+    setGoal(
+      element,
+      () => ({ verdict: "unknown", note: "nothing there scrolls, so the page only got the wheel's event" }),
+      false,
+    );
     return { by: "wheel", at, distance: by };
   }
   turnTo(scroller);
@@ -95,20 +104,34 @@ export async function prepareScroll(request: Scroll): Promise<Route> {
     isReversed ? Math.min(Math.max(value, -spare), 0) : Math.min(Math.max(value, 0), spare);
   const far = { top: -Infinity, bottom: Infinity };
   const to = {
-    x: within(from.x + by.x, scroller.scrollWidth - scroller.clientWidth, style.direction === "rtl" || style.flexDirection === "row-reverse"),
-    y: within(edge ? far[edge] : from.y + by.y, scroller.scrollHeight - scroller.clientHeight, style.flexDirection === "column-reverse"),
+    x: within(
+      from.x + by.x,
+      scroller.scrollWidth - scroller.clientWidth,
+      style.direction === "rtl" || style.flexDirection === "row-reverse",
+    ),
+    y: within(
+      edge ? far[edge] : from.y + by.y,
+      scroller.scrollHeight - scroller.clientHeight,
+      style.flexDirection === "column-reverse",
+    ),
   };
   const distance = { x: to.x - from.x, y: to.y - from.y };
   if (Math.abs(distance.x) + Math.abs(distance.y) < 1) {
     return { by: "nothing", note: `it goes no further: ${describePosition(scroller, axis)}` };
   }
   planned = { scroller, to };
-  setGoal(scroller, (it) => {
-    const now = positionOf(it);
-    const note = describePosition(it, axis);
-    if (Math.abs(now.x - to.x) + Math.abs(now.y - to.y) <= 2) return { ...MET, note };
-    return now.x === from.x && now.y === from.y ? { verdict: "unmet", note: `it did not scroll: ${note}` } : { verdict: "altered", note };
-  }, false);
+  setGoal(
+    scroller,
+    (it) => {
+      const now = positionOf(it);
+      const note = describePosition(it, axis);
+      if (Math.abs(now.x - to.x) + Math.abs(now.y - to.y) <= 2) return { ...MET, note };
+      return now.x === from.x && now.y === from.y
+        ? { verdict: "unmet", note: `it did not scroll: ${note}` }
+        : { verdict: "altered", note };
+    },
+    false,
+  );
   const points = scroller === root() ? pointsOn(document.documentElement) : pointsOn(scroller);
   const reaches = (point: Point) => {
     const hit = elementAt(point);
@@ -145,11 +168,15 @@ export async function scrollIntoView(request: Aimed): Promise<Point> {
     return { x: x + Math.min(width, innerWidth) / 2, y: y + Math.min(height, innerHeight) / 2 };
   };
   centre(element, spot);
-  setGoal(element, (it) => {
-    const { left, right, top, bottom } = boxOf(it);
-    const isInView = right >= 0 && left <= innerWidth && bottom >= 0 && top <= innerHeight;
-    return isInView ? MET : { verdict: "unmet", note: `no scrolling brings ${describe(it)} into view` };
-  }, false);
+  setGoal(
+    element,
+    (it) => {
+      const { left, right, top, bottom } = boxOf(it);
+      const isInView = right >= 0 && left <= innerWidth && bottom >= 0 && top <= innerHeight;
+      return isInView ? MET : { verdict: "unmet", note: `no scrolling brings ${describe(it)} into view` };
+    },
+    false,
+  );
   await nextFrame();
   return spot();
 }

@@ -48,11 +48,16 @@ function current(): Choice {
 }
 
 function isList(element: Element): boolean {
-  return /^(combobox|listbox|radiogroup)$/.test(roleOf(element)) || matches(element, "[aria-haspopup]:not([aria-haspopup=false])");
+  return (
+    /^(combobox|listbox|radiogroup)$/.test(roleOf(element)) ||
+    matches(element, "[aria-haspopup]:not([aria-haspopup=false])")
+  );
 }
 
 function labelOf(option: Element): string {
-  return squeeze(option instanceof HTMLOptionElement ? option.label : nameOf(option) || (option.textContent ?? ""));
+  return squeeze(
+    option instanceof HTMLOptionElement ? option.label : nameOf(option) || (option.textContent ?? ""),
+  );
 }
 
 /** By label, then by value, and then by a label's first line. Never by a mere part: "Niger" is not "Nigeria". */
@@ -62,13 +67,16 @@ function optionFor<E extends Element>(options: E[], wanted: string): E | undefin
     (option: E) => labelOf(option) === wanted,
     (option: E) => valueOfOption(option) === wanted,
     (option: E) => fold(labelOf(option)) === fold(wanted),
-    (option: E) => fold((option as Element as HTMLElement).innerText?.trim().split("\n")[0] ?? "") === fold(wanted),
+    (option: E) =>
+      fold((option as Element as HTMLElement).innerText?.trim().split("\n")[0] ?? "") === fold(wanted),
   ];
   for (const test of tests) {
     const found = options.filter(test);
     const usable = found.filter((option) => !isDisabled(option));
     if (new Set(usable.map((option) => `${labelOf(option)} ${valueOfOption(option)}`)).size > 1) {
-      const candidates = usable.slice(0, 10).map((option) => ({ name: labelOf(option), value: valueOfOption(option) }));
+      const candidates = usable
+        .slice(0, 10)
+        .map((option) => ({ name: labelOf(option), value: valueOfOption(option) }));
       throw new AgentError("AMBIGUOUS_TARGET", `${usable.length} options match ${JSON.stringify(wanted)}`, {
         suggestion: "Give the value or the whole label of one.",
         details: { candidates },
@@ -82,17 +90,28 @@ function optionFor<E extends Element>(options: E[], wanted: string): E | undefin
 function noSuchOption(control: Element, wanted: string, labels: string[]): AgentError {
   const listed = labels.slice(0, MAX_LISTED);
   const more = labels.length > listed.length ? ` and ${labels.length - listed.length} more` : "";
-  const offer = listed.length > 0 ? `its options are ${listed.map((label) => JSON.stringify(label)).join(", ")}${more}` : "it shows none";
-  return new AgentError("ELEMENT_NOT_FOUND", `${describe(control)} has no option ${JSON.stringify(wanted)}: ${offer}`, {
-    details: { options: listed },
-  });
+  const offer =
+    listed.length > 0
+      ? `its options are ${listed.map((label) => JSON.stringify(label)).join(", ")}${more}`
+      : "it shows none";
+  return new AgentError(
+    "ELEMENT_NOT_FOUND",
+    `${describe(control)} has no option ${JSON.stringify(wanted)}: ${offer}`,
+    {
+      details: { options: listed },
+    },
+  );
 }
 
 /** Without `values`, the target is an option of a native list. */
 export function prepareSelect(request: Aimed & { values: string[] | null }): List {
   const found = hold(request, { fits: isList });
   const inner = isList(found) ? [] : allElements(found).filter(isList);
-  const control = found.closest("select") ?? found.closest("label")?.control ?? (inner.length === 1 ? inner[0] : undefined) ?? found;
+  const control =
+    found.closest("select") ??
+    found.closest("label")?.control ??
+    (inner.length === 1 ? inner[0] : undefined) ??
+    found;
   const values = request.values ?? [];
   turnTo(control);
   preflight(control, request.force ? [enabled] : [visible, enabled]);
@@ -104,7 +123,10 @@ export function prepareSelect(request: Aimed & { values: string[] | null }): Lis
   if (control instanceof HTMLInputElement && control.list) return { kind: "suggesting" };
   const mayOpen = isList(control) || OPEN_LISTS.test(roleOf(control)) || expandedOf(control) !== undefined;
   // A click to find out could submit or delete something.
-  if (!mayOpen && (/^(link|button|checkbox|radio|switch|heading)$/.test(roleOf(control)) || values.length === 0)) {
+  if (
+    !mayOpen &&
+    (/^(link|button|checkbox|radio|switch|heading)$/.test(roleOf(control)) || values.length === 0)
+  ) {
     throw new AgentError("ACTION_NOT_SUPPORTED", `${describe(control)} has no options`, {
       suggestion: "If it opens a list, click it and then click the option.",
     });
@@ -118,7 +140,10 @@ export function prepareSelect(request: Aimed & { values: string[] | null }): Lis
     const note = `${JSON.stringify(missing[0])} was clicked, but ${describe(it)} does not show it as chosen`;
     return { verdict: /^(combobox|listbox|radiogroup)$/.test(roleOf(it)) ? "unmet" : "unknown", note };
   });
-  return { kind: "drawn", text: matches(control, ":read-write") && takesText(control) ? valueOf(control) : undefined };
+  return {
+    kind: "drawn",
+    text: matches(control, ":read-write") && takesText(control) ? valueOf(control) : undefined,
+  };
 }
 
 function prepareNative(select: HTMLSelectElement, wanted: (string | HTMLOptionElement)[]): void {
@@ -132,7 +157,8 @@ function prepareNative(select: HTMLSelectElement, wanted: (string | HTMLOptionEl
     if (!option.selected) preflight(option, [enabled]);
     return option;
   });
-  const key = (options: HTMLOptionElement[]) => JSON.stringify([...new Set(options.map((option) => option.value + option.label))].sort());
+  const key = (options: HTMLOptionElement[]) =>
+    JSON.stringify([...new Set(options.map((option) => option.value + option.label))].sort());
   const expected = key(nativeOptions);
   setGoal(select, (it) =>
     key([...it.selectedOptions]) === expected
@@ -170,7 +196,11 @@ function shows(control: Element, label: string, option: Element): boolean {
   for (let levels = takesText(control) ? 4 : 1; around && levels > 0; levels--, around = flatParent(around)) {
     const list = again && flatContains(around, again) ? (again.parentElement?.innerText ?? "") : "";
     const text = ((around as HTMLElement).innerText ?? "").replace(list, "");
-    if (hasWords(text, firstLine) || (text.trim() !== "" && around === control && fold(label).startsWith(fold(text)))) return true;
+    if (
+      hasWords(text, firstLine) ||
+      (text.trim() !== "" && around === control && fold(label).startsWith(fold(text)))
+    )
+      return true;
   }
   return false;
 }
@@ -180,33 +210,49 @@ function isMultiple(option: Element): boolean {
 }
 
 function withRole(elements: Element[]): Element[] {
-  return elements.filter((element) => matches(element, "[role], input") && OPTION_ROLES.test(roleOf(element)) && (isRendered(element) || matches(element, "input")));
+  return elements.filter(
+    (element) =>
+      matches(element, "[role], input") &&
+      OPTION_ROLES.test(roleOf(element)) &&
+      (isRendered(element) || matches(element, "input")),
+  );
 }
 
 function withText(text: string): Element[] {
   const wanted = fold(text);
-  return innermost(allElements().filter((element) => element.childElementCount < 4 && fold(element.textContent ?? "") === wanted && isRendered(element)));
+  return innermost(
+    allElements().filter(
+      (element) =>
+        element.childElementCount < 4 && fold(element.textContent ?? "") === wanted && isRendered(element),
+    ),
+  );
 }
 
 /** The options on show: those that the control holds or names, or else those that have appeared. */
 function optionsOf(control: Element): Element[] {
   const scope = control.getRootNode() as Document;
   const named = [control, ...control.querySelectorAll("[aria-controls], [aria-owns]")]
-    .flatMap((owner) => `${owner.getAttribute("aria-controls")} ${owner.getAttribute("aria-owns")}`.split(/\s+/))
+    .flatMap((owner) =>
+      `${owner.getAttribute("aria-controls")} ${owner.getAttribute("aria-owns")}`.split(/\s+/),
+    )
     .flatMap((id) => scope.getElementById?.(id) ?? []);
   const own = withRole([control, ...named].flatMap((list) => allElements(list)));
   if (own.length > 0) return own;
   const isOpen = expandedOf(control) === true;
   const all = withRole(allElements()).filter((option) => !matches(option, "input"));
   const fresh = all.filter((option) => !current().shownBefore.has(option));
-  return fresh.length === 0 && isOpen && named.length === 0 ? all.filter((option) => roleOf(option) === "option") : fresh;
+  return fresh.length === 0 && isOpen && named.length === 0
+    ? all.filter((option) => roleOf(option) === "option")
+    : fresh;
 }
 
 /** Makes the control the subject, and says whether its options are on show. */
 export function isListOpen(): boolean {
   const { control } = current();
   turnTo(control);
-  return inOnePass(() => expandedOf(control) ?? optionsOf(control).length > 0) || OPEN_LISTS.test(roleOf(control));
+  return (
+    inOnePass(() => expandedOf(control) ?? optionsOf(control).length > 0) || OPEN_LISTS.test(roleOf(control))
+  );
 }
 
 /** Makes the option the subject, paging through a list that draws only what is in view. False if it is chosen. */
@@ -227,7 +273,10 @@ export async function findOption({ value }: { value: string }): Promise<boolean>
     const drawn = options.reduce((height, it) => height + it.getBoundingClientRect().height, 0);
     if (!scroller || scroller === document.scrollingElement || drawn > 0.7 * scroller.scrollHeight) break;
     const before = pages === 0 ? -1 : scroller.scrollTop;
-    scroller.scrollTo({ top: pages === 0 ? 0 : before + Math.max(scroller.clientHeight, 0.5 * drawn), behavior: "instant" });
+    scroller.scrollTo({
+      top: pages === 0 ? 0 : before + Math.max(scroller.clientHeight, 0.5 * drawn),
+      behavior: "instant",
+    });
     if (scroller.scrollTop === before) break;
     await nextFrame();
   }
@@ -239,7 +288,9 @@ export async function findOption({ value }: { value: string }): Promise<boolean>
 export function findSurplus(): boolean {
   const { control, picked } = current();
   const surplus = inOnePass(() =>
-    optionsOf(control).find((option) => isMultiple(option) && isChosen(option) && !picked.has(labelOf(option))),
+    optionsOf(control).find(
+      (option) => isMultiple(option) && isChosen(option) && !picked.has(labelOf(option)),
+    ),
   );
   if (surplus) turnTo(surplus);
   return surplus !== undefined;
@@ -249,5 +300,9 @@ export function findSurplus(): boolean {
 export function isLeftOpen(): boolean {
   const { control } = current();
   const isPopup = !OPEN_LISTS.test(roleOf(control)) && expandedOf(control) !== false;
-  return isPopup && focusedElement() !== null && inOnePass(() => expandedOf(control) === true || optionsOf(control).length > 0);
+  return (
+    isPopup &&
+    focusedElement() !== null &&
+    inOnePass(() => expandedOf(control) === true || optionsOf(control).length > 0)
+  );
 }

@@ -1,18 +1,22 @@
 // Waits for the work that an action has set off in this document.
 
-import { nextFrame, nextTask } from "../lifecycle";
+import { order, pendingWork } from "../debug/probe-line";
+import { nextFrame, nextTask, pause } from "../lifecycle";
 
 export const MOVES =
   /^(transform|translate|rotate|scale|left|right|top|bottom|inset|margin|(max|min)?(width|height))/i;
 const SHOWS = new RegExp(`${MOVES.source}|^(opacity|visibility|display|clip|gridTemplate)`, "i");
 /** Work that is due this soon is part of the page's first response. */
 const BRIEF_MS = 60;
+const FRAME_MS = 17;
+const FRUITLESS_MS = 150;
 
 let trackedSince = 0;
 
 /** What the page starts from now on is put down to the action. */
 export function trackWork(): void {
   trackedSince = performance.now();
+  order({ type: "act" });
 }
 
 /** The running animations of these properties that end within `limitMs`, in the trees around `element`. */
@@ -29,26 +33,50 @@ export function animationsOf(properties: RegExp, limitMs: number, element?: Elem
   });
 }
 
+/** Waits for the page's first response: work that is due at once, but no animation. */
 export async function briefly(): Promise<void> {
-  await nextTask();
+  await drain(BRIEF_MS, () => false);
 }
 
-/** Returns once a task has passed with nothing changed and nothing due within `limitMs`. */
-export async function quiet({ limitMs }: { limitMs: number }): Promise<void> {
-  const end = performance.now() + Math.max(limitMs, BRIEF_MS);
-  let hasChanged = false;
-  const observer = new MutationObserver(() => {
-    hasChanged = true;
-  });
+/** False if the page is still at work after `limitMs`. */
+export function quiet({ limitMs }: { limitMs: number }): Promise<boolean> {
+  const isNew = ({ startTime }: Animation) =>
+    startTime === null || Number(startTime) >= trackedSince - FRAME_MS;
+  return drain(Math.max(limitMs, BRIEF_MS), (leftMs) => animationsOf(SHOWS, leftMs).some(isNew));
+}
+
+/** Returns once a task has passed with nothing changed, and nothing is due in the time that is left. */
+async function drain(limitMs: number, isAnimating: (leftMs: number) => boolean): Promise<boolean> {
+  const end = performance.now() + limitMs;
+  let [changes, lastNews] = [0, performance.now()];
+  const observer = new MutationObserver(() => changes++);
   observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
-  do {
-    hasChanged = false;
-    await nextTask();
-    const isNew = ({ startTime }: Animation) => startTime === null || Number(startTime) >= trackedSince - 20;
-    if (animationsOf(SHOWS, end - performance.now()).some(isNew)) {
-      await nextFrame();
-      hasChanged = true;
+  try {
+    for (let turn = nextTask; ; ) {
+      const before = changes;
+      await turn();
+      const now = performance.now();
+      const { dueInMs = Infinity, hasPosted } = pendingWork();
+      if (changes !== before || (dueInMs > FRAME_MS && dueInMs < Infinity)) lastNews = now;
+      // A loop that draws on a canvas changes nothing that we could wait for.
+      const isDue = now + dueInMs < end && now - lastNews < FRUITLESS_MS;
+      if (hasPosted) turn = nextMessage;
+      else if (isDue) turn = () => pause(Math.min(Math.max(dueInMs, 0), FRAME_MS));
+      else if (changes !== before) turn = nextTask;
+      else if (isAnimating(end - now)) turn = nextFrame;
+      else return dueInMs === Infinity || now - lastNews >= FRUITLESS_MS;
+      if (now >= end) return false;
     }
-  } while (hasChanged && performance.now() < end);
-  observer.disconnect();
+  } finally {
+    observer.disconnect();
+  }
+}
+
+/** By then the messages that the page has posted to itself have come. */
+function nextMessage(): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise<void>((resolve) => {
+    port1.onmessage = () => resolve(port1.close());
+    port2.postMessage(0);
+  }).then(nextTask);
 }

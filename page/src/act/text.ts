@@ -7,7 +7,16 @@ import { describe } from "../identity";
 import { nextTask } from "../lifecycle";
 import { focus, hasFocus, notShutOut, takesFocus } from "./keyboard";
 import { editable, enabled, preflight, visible } from "./preflight";
-import { type Aimed, announceChange, currentSubject, type Finding, hold, MET, type Purpose, setGoal } from "./subject";
+import {
+  type Aimed,
+  announceChange,
+  currentSubject,
+  type Finding,
+  hold,
+  MET,
+  type Purpose,
+  setGoal,
+} from "./subject";
 
 type TextControl = HTMLInputElement | HTMLTextAreaElement;
 
@@ -44,19 +53,26 @@ function isStepper(element: Element): boolean {
 }
 
 const FILLING: Purpose = {
-  fits: (element) => takesText(element) || isPicker(element) || isStepper(element) || element instanceof HTMLSelectElement,
+  fits: (element) =>
+    takesText(element) || isPicker(element) || isStepper(element) || element instanceof HTMLSelectElement,
   refusal: "does not take text",
 };
 
 function textOf(element: Element): string {
-  return "value" in element && !isEditingHost(element) ? String(element.value) : (element as HTMLElement).innerText;
+  return "value" in element && !isEditingHost(element)
+    ? String(element.value)
+    : (element as HTMLElement).innerText;
 }
 
 /** Editors draw lines as blocks and spaces as they see fit. */
 function canonical(element: Element, text: string): string {
   const lines = text.replace(/\r\n?/g, "\n");
   if (!isEditingHost(element)) return lines;
-  return lines.replace(/[\u200b\ufeff]/g, "").replaceAll("\u00a0", " ").replace(/\n+/g, "\n").replace(/^\n|\n$/g, "");
+  return lines
+    .replace(/[\u200b\ufeff]/g, "")
+    .replaceAll("\u00a0", " ")
+    .replace(/\n+/g, "\n")
+    .replace(/^\n|\n$/g, "");
 }
 
 function letters(text: string): string {
@@ -86,13 +102,22 @@ function judgeText(element: Element, before: string, wanted: string, countBefore
   }
   const isUnchanged = actual === canonical(element, before);
   // A mask shows its own punctuation in an empty field.
-  if (wanted === "" && letters(actual) === "") return { verdict: "reformatted", note: `the field shows ${quoted}` };
+  if (wanted === "" && letters(actual) === "")
+    return { verdict: "reformatted", note: `the field shows ${quoted}` };
   if (actual !== "" && wanted.startsWith(actual)) {
-    return { verdict: "altered", note: `the text differs: the page cut it to ${actual.length} characters, ${quoted}` };
+    return {
+      verdict: "altered",
+      note: `the text differs: the page cut it to ${actual.length} characters, ${quoted}`,
+    };
   }
-  if (!isUnchanged && actual !== "") return { verdict: "altered", note: `the text differs: the page changed it to ${quoted}` };
-  if (countBefore() > 0) return { verdict: "altered", note: "the page took the text out of the field, and shows it elsewhere" };
-  return { verdict: "unmet", note: `the page rejected the text: ${describe(element)} ${actual ? `still holds ${quoted}` : "is empty"}` };
+  if (!isUnchanged && actual !== "")
+    return { verdict: "altered", note: `the text differs: the page changed it to ${quoted}` };
+  if (countBefore() > 0)
+    return { verdict: "altered", note: "the page took the text out of the field, and shows it elsewhere" };
+  return {
+    verdict: "unmet",
+    note: `the page rejected the text: ${describe(element)} ${actual ? `still holds ${quoted}` : "is empty"}`,
+  };
 }
 
 /** Counts the nodes that the page adds with this text: a tag field or a terminal empties its input. */
@@ -104,8 +129,11 @@ function expectText(element: Element, wanted: string, typed = wanted): void {
   let count = 0;
   echoes?.disconnect();
   const observer = new MutationObserver((records) => {
-    const nodes = records.flatMap((record) => (record.type === "childList" ? [...record.addedNodes] : [record.target]));
-    const isEcho = (node: Node) => !element.contains(node) && letters(node.textContent ?? "").includes(sought);
+    const nodes = records.flatMap((record) =>
+      record.type === "childList" ? [...record.addedNodes] : [record.target],
+    );
+    const isEcho = (node: Node) =>
+      !element.contains(node) && letters(node.textContent ?? "").includes(sought);
     if (sought && textOf(element) === "") count += nodes.filter(isEcho).length;
   });
   observer.observe(document, { subtree: true, childList: true, characterData: true });
@@ -121,16 +149,25 @@ function accepted(input: HTMLInputElement, text: string): string {
     const value = input.getAttribute(name);
     if (value !== null) trial.setAttribute(name, value);
   }
-  const given = text.trim().replace(/^#(\w)(\w)(\w)$/, "#$1$1$2$2$3$3").replace(/^(?=\d:)/, "0").replace(/^\+/, "");
+  const given = text
+    .trim()
+    .replace(/^#(\w)(\w)(\w)$/, "#$1$1$2$2$3$3")
+    .replace(/^(?=\d:)/, "0")
+    .replace(/^\+/, "");
   trial.value = given;
   const { type, value } = trial;
   const isKept =
-    type === "range" ? given !== "" && Number(value) === Number(given)
-    : type === "color" ? /^#/.test(given) && value === given.toLowerCase()
-    : value !== "" || given === "";
+    type === "range"
+      ? given !== "" && Number(value) === Number(given)
+      : type === "color"
+        ? /^#/.test(given) && value === given.toLowerCase()
+        : value !== "" || given === "";
   if (isKept) return value;
   const range = ` from ${input.min || 0} to ${input.max || 100} in steps of ${input.step || 1}`;
-  throw new AgentError("INVALID_ARGS", `${describe(input)} takes ${FORMATS[type]}${type === "range" ? range : ""}`);
+  throw new AgentError(
+    "INVALID_ARGS",
+    `${describe(input)} takes ${FORMATS[type]}${type === "range" ? range : ""}`,
+  );
 }
 
 /** Core's `Field`. */
@@ -144,7 +181,12 @@ export function prepareFill(request: Aimed & { text: string }): Field {
   if (element instanceof HTMLSelectElement) return "list";
   const isFormatted = element instanceof HTMLInputElement && element.type in FORMATS;
   pendingText = isFormatted ? accepted(element, request.text) : request.text;
-  preflight(element, [...(request.force ? [] : [visible]), enabled, editable, ...(request.force ? [] : [notShutOut])]);
+  preflight(element, [
+    ...(request.force ? [] : [visible]),
+    enabled,
+    editable,
+    ...(request.force ? [] : [notShutOut]),
+  ]);
   if (isPicker(element)) element.focus();
   else preflight(element, [takesFocus]);
   if (!takesText(element) && !isPicker(element)) return prepareStepper(element, request.text);
@@ -169,7 +211,10 @@ export async function replaceText(): Promise<void> {
     getSelection()?.selectAllChildren(element);
     await nextTask();
   }
-  preflight(element, [["focusable", () => !hasFocus(element) && { reason: "it does not keep the focus" }], editable]);
+  preflight(element, [
+    ["focusable", () => !hasFocus(element) && { reason: "it does not keep the focus" }],
+    editable,
+  ]);
   if (isTextControl(element)) element.select();
   if (pendingText) document.execCommand("insertText", false, pendingText);
   else if (canonical(element, textOf(element))) document.execCommand("delete");
@@ -193,7 +238,10 @@ function prepareStepper(element: Element, text: string): Field {
   setGoal(element, (it) => {
     const now = numberOf(it, "aria-valuenow");
     if (now === wanted) return MET;
-    return { verdict: now === before ? "unmet" : "altered", note: `the arrow keys took it no closer than ${now}` };
+    return {
+      verdict: now === before ? "unmet" : "altered",
+      note: `the arrow keys took it no closer than ${now}`,
+    };
   });
   return "stepper";
 }
@@ -218,7 +266,10 @@ export function prepareTyping(request: Aimed & { text: string }): "text" | "pick
   }
   if (isPicker(element)) return "picker";
   const hadFocus = hasFocus(element);
-  preflight(element, force ? [enabled, editable, takesFocus] : [visible, enabled, editable, notShutOut, takesFocus]);
+  preflight(
+    element,
+    force ? [enabled, editable, takesFocus] : [visible, enabled, editable, notShutOut, takesFocus],
+  );
   if (!hadFocus) getSelection()?.modify("move", "forward", "documentboundary");
   if (text.includes("\t") || (element instanceof HTMLInputElement && /[\r\n]/.test(text))) return "other";
   const before = textOf(element);
@@ -228,7 +279,11 @@ export function prepareTyping(request: Aimed & { text: string }): "text" | "pick
   } else {
     const count = (within: string) => canonical(element, within).split(canonical(element, text)).length;
     const kept = count(before) - count(String(getSelection())) + 1;
-    setGoal(element, (it) => (count(textOf(it)) > kept ? MET : judgeText(it, before, before + text, () => 0)), false);
+    setGoal(
+      element,
+      (it) => (count(textOf(it)) > kept ? MET : judgeText(it, before, before + text, () => 0)),
+      false,
+    );
   }
   return "text";
 }

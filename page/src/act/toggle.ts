@@ -11,7 +11,9 @@ type State = boolean | "mixed" | undefined;
 
 function checkedOrPressed(element: Element): State {
   const pressed = element.getAttribute("aria-pressed");
-  return checkedOf(element) ?? (pressed === null ? undefined : pressed === "mixed" ? pressed : pressed === "true");
+  return (
+    checkedOf(element) ?? (pressed === null ? undefined : pressed === "mixed" ? pressed : pressed === "true")
+  );
 }
 
 const KINDS = {
@@ -43,7 +45,9 @@ export function prepareToggle(request: Toggle): Standing {
   const now = read(element);
   const wanted = request.wanted ?? now !== true;
   setGoal(element, (it) =>
-    read(it) === wanted ? MET : { verdict: "unmet", note: `${describe(it)} did not become ${words[Number(wanted)]}` },
+    read(it) === wanted
+      ? MET
+      : { verdict: "unmet", note: `${describe(it)} did not become ${words[Number(wanted)]}` },
   );
   const role = roleOf(element);
   if (now !== wanted && kind === KINDS.checked) {
@@ -55,7 +59,11 @@ export function prepareToggle(request: Toggle): Standing {
     preflight(element, [editable]);
   }
   if (element instanceof HTMLDetailsElement) turnTo(element.querySelector(":scope > summary") ?? element);
-  const keys: Record<string, string[]> = { treeitem: ["ArrowLeft", "ArrowRight"], row: ["ArrowLeft", "ArrowRight"], combobox: ["Escape", "ArrowDown"] };
+  const keys: Record<string, string[]> = {
+    treeitem: ["ArrowLeft", "ArrowRight"],
+    row: ["ArrowLeft", "ArrowRight"],
+    combobox: ["Escape", "ArrowDown"],
+  };
   const closesPopup = !wanted && element.hasAttribute("aria-haspopup") ? "Escape" : undefined;
   const key = kind === KINDS.expanded ? (keys[role]?.[Number(wanted)] ?? closesPopup) : undefined;
   return { is_satisfied: now === wanted, is_mixed: now === "mixed", key };

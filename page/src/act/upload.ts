@@ -38,18 +38,26 @@ export async function prepareUpload(request: Aimed & { names: string[] }): Promi
     (it) => it && isFileInput(it),
   ) as HTMLInputElement | undefined;
   taken = undefined;
-  setGoal(input ?? found, (it) => {
-    const held = taken ?? (isFileInput(it) ? namesIn(it) : undefined);
-    if (!held) return { verdict: "unknown", note: "the page's file chooser took the files" };
-    const isSame = held.join("/").normalize() === names.join("/").normalize();
-    return isSame ? MET : { verdict: "unmet", note: `${describe(it)} did not take the files` };
-  }, false);
+  setGoal(
+    input ?? found,
+    (it) => {
+      const held = taken ?? (isFileInput(it) ? namesIn(it) : undefined);
+      if (!held) return { verdict: "unknown", note: "the page's file chooser took the files" };
+      const isSame = held.join("/").normalize() === names.join("/").normalize();
+      return isSame ? MET : { verdict: "unmet", note: `${describe(it)} did not take the files` };
+    },
+    false,
+  );
   if (!input) return undefined;
   preflight(input, [enabled]);
-  if (names.length > 1 && !input.multiple) throw new AgentError("INVALID_ARGS", `${describe(input)} takes one file`);
+  if (names.length > 1 && !input.multiple)
+    throw new AgentError("INVALID_ARGS", `${describe(input)} takes one file`);
   turnTo(input);
-  const grid = [0.5, 0.02, 0.9].flatMap((x) => [0.5, 0.02, 0.9].map((y) => ({ x: Math.floor(x * innerWidth), y: Math.floor(y * innerHeight) })));
-  const points = () => grid.filter((point) => !elementAt(point)?.matches("iframe, frame, object, embed, select"));
+  const grid = [0.5, 0.02, 0.9].flatMap((x) =>
+    [0.5, 0.02, 0.9].map((y) => ({ x: Math.floor(x * innerWidth), y: Math.floor(y * innerHeight) })),
+  );
+  const points = () =>
+    grid.filter((point) => !elementAt(point)?.matches("iframe, frame, object, embed, select"));
   const point = await reach(document.documentElement, { checks: [], points, scrolls: [] });
   arm(() => {
     input.click();

@@ -11,6 +11,7 @@ import {
   type Settings,
   TO_AGENT,
   TO_PROBE,
+  type Work,
 } from "../probe/protocol";
 import { describe } from "./element";
 import { type Report, report, say, shortUrl } from "./report";
@@ -24,6 +25,7 @@ declare global {
 const idPrefix = Math.random().toString(36).slice(2, 8);
 const running = new Map<number, (outcome: string | undefined) => void>();
 let lastRun = 0;
+let work: Work = {};
 let capture: Capture | undefined;
 
 /** Call each time that our scripts run. The probe's runs just before or after, and before any of the page's. */
@@ -56,7 +58,13 @@ export function setCapture(settings: Capture): void {
   order({ type: "capture", ...settings });
 }
 
-function order(order: Order): void {
+export function pendingWork(): Work {
+  work = {};
+  order({ type: "work" });
+  return work;
+}
+
+export function order(order: Order): void {
   globalThis.probe?.port.dispatchEvent(new CustomEvent(TO_PROBE, { detail: JSON.stringify(order) }));
 }
 
@@ -76,7 +84,9 @@ export function runInProbe(
 }
 
 function hear(heard: ProbeReport): void {
-  if (!("id" in heard)) {
+  if (heard.type === "work") {
+    work = heard;
+  } else if (!("id" in heard)) {
     say(heard);
   } else if (heard.type === "ran") {
     running.get(heard.id)?.(heard.outcome);

@@ -4,6 +4,7 @@ import { classOf, cut, getter, hook, listenTo, quietly, String, stringify, unbin
 import { send } from "./port";
 import type { Capture } from "./protocol";
 import { Throttle } from "./throttle";
+import { isBackground } from "./work";
 
 const { Request, TextDecoder } = globalThis;
 const then = unbind(Promise.prototype.then);
@@ -65,6 +66,7 @@ function announce(transport: string, url: string | undefined, body: unknown): Ca
   const id = nextId();
   send({
     type: "calling",
+    background: isBackground(),
     id,
     transport,
     url,

@@ -43,7 +43,15 @@ export type Order =
   | ({ type: "capture" } & Capture)
   | { type: "described"; json: string }
   | { type: "start" }
-  | { type: "listen" };
+  | { type: "listen" }
+  | { type: "act" }
+  | { type: "work" };
+
+/** What the latest action has set off that has yet to run. */
+export interface Work {
+  dueInMs?: number | undefined;
+  hasPosted?: boolean;
+}
 
 export interface SocketDetails {
   protocols?: string | undefined;
@@ -58,7 +66,15 @@ export interface SocketDetails {
 /** Members are primitives, which a page's `toJSON` cannot reach. */
 export type ProbeReport =
   | { type: "console" | "rejection" | "dropped"; level: Level; text: string; stack?: string | undefined }
-  | { type: "calling"; id: number; transport: string; url: string; body: string | undefined }
+  | {
+      type: "calling";
+      id: number;
+      transport: string;
+      url: string;
+      body: string | undefined;
+      background: boolean;
+    }
+  | ({ type: "work" } & Work)
   | { type: "body"; of: "request" | "response"; id: number; transport: string; url: string; body: string }
   | ({ type: "socket"; id: number; phase: string; url: string } & SocketDetails)
   /** No `outcome` means that the frame's policy forbade the script, which has not run. */

@@ -46,9 +46,16 @@ enum List {
 
 impl Action<'_> {
     /// With no `wanted` state, the opposite of the present one.
-    pub fn switch(&mut self, target: &Target, label: &'static str, state: Switch, wanted: Option<bool>) -> Result<()> {
+    pub fn switch(
+        &mut self,
+        target: &Target,
+        label: &'static str,
+        state: Switch,
+        wanted: Option<bool>,
+    ) -> Result<()> {
         let (agent, standing) = target.attempt(self.call, |located| {
-            let standing: Standing = self.prepare(located, "prepareToggle", json!({ "state": state, "wanted": wanted }))?;
+            let standing: Standing =
+                self.prepare(located, "prepareToggle", json!({ "state": state, "wanted": wanted }))?;
             match &standing.key {
                 _ if standing.is_satisfied => self.skip(&located.agent, label, "it was so already"),
                 // An open popup's backdrop covers its button.
@@ -77,7 +84,9 @@ impl Action<'_> {
             let chosen = self.choose(located, Some(values));
             // A list that has been opened is not to be opened again.
             let is_begun = self.delivery != Delivery::NotDelivered;
-            chosen.map_err(|error| if is_begun { error.or_delivery(Delivery::DeliveredUnverified) } else { error })?;
+            chosen.map_err(|error| {
+                if is_begun { error.or_delivery(Delivery::DeliveredUnverified) } else { error }
+            })?;
             Ok(located.agent.clone())
         })?;
         self.verify(&agent).map(drop)
@@ -91,7 +100,9 @@ impl Action<'_> {
             (List::Suggesting, Some([value])) => self.edit(located, value),
             (List::Suggesting, _) => Err(Error::invalid("a text field takes exactly one value")),
             (_, Some(_)) => self.apply(agent, "select", "chooseNative"),
-            (_, None) => self.apply(agent, "select", "chooseNative").and_then(|()| self.verify(agent).map(drop)),
+            (_, None) => {
+                self.apply(agent, "select", "chooseNative").and_then(|()| self.verify(agent).map(drop))
+            }
         }
     }
 
@@ -161,7 +172,9 @@ impl Action<'_> {
     }
 
     fn let_page_respond(&self) -> Result<()> {
-        self.begun.as_ref().map_or(Ok(()), |begun| unless_interrupted(settle::settle(self.call, begun)).map(drop))
+        self.begun
+            .as_ref()
+            .map_or(Ok(()), |begun| unless_interrupted(settle::settle(self.call, begun)).map(drop))
     }
 
     fn relabel(&mut self, label: &'static str) {

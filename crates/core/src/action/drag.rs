@@ -47,8 +47,12 @@ impl Action<'_> {
             let grip = self.prepare(located, "aim", json!({ "drag": true }))?;
             source.call::<()>(call, "beginDrag", ())?;
             let at = self.approach(&source, grip)?;
-            self.send(&source, vec![Input::Move(at), Input::Down { at, button: Button::Left, repeat: false }])?;
-            let mut course = Course { source: source.clone(), destination: destination.clone(), at, cargo: None };
+            self.send(
+                &source,
+                vec![Input::Move(at), Input::Down { at, button: Button::Left, repeat: false }],
+            )?;
+            let mut course =
+                Course { source: source.clone(), destination: destination.clone(), at, cargo: None };
             let carried = self.carry(&mut course, grip, end);
             self.send(&source, vec![Input::Up { at: course.at, button: Button::Left }])?;
             let is_dropped = course.cargo.is_some() && matches!(carried, Ok(None));
@@ -68,9 +72,12 @@ impl Action<'_> {
     fn carry(&mut self, course: &mut Course, grip: Point, end: DragEnd) -> Result<Option<String>> {
         let (call, start) = (self.call, course.at);
         self.follow(course, &[])?;
-        let by = if let DragEnd::By(by) = end { by } else { Point { x: THRESHOLD_PX, y: THRESHOLD_PX / 2.0 } };
+        let by =
+            if let DragEnd::By(by) = end { by } else { Point { x: THRESHOLD_PX, y: THRESHOLD_PX / 2.0 } };
         let length = by.x.hypot(by.y);
-        let along = |distance: f64| between(start, Point { x: start.x + by.x, y: start.y + by.y }, (distance / length).min(1.0));
+        let along = |distance: f64| {
+            between(start, Point { x: start.x + by.x, y: start.y + by.y }, (distance / length).min(1.0))
+        };
         self.follow(course, &[along(THRESHOLD_PX / 2.0), along(THRESHOLD_PX)])?;
         let receiver = course.destination.clone().unwrap_or_else(|| course.source.clone());
         let point = match end {

@@ -65,7 +65,13 @@ impl Action<'_> {
     }
 
     /// Follows focus down from the agent's frame; the agent that holds it guards the keys.
-    pub(super) fn send_keys(&mut self, agent: &Agent, label: &'static str, mut to: Recipient, strokes: Vec<Input>) -> Result<()> {
+    pub(super) fn send_keys(
+        &mut self,
+        agent: &Agent,
+        label: &'static str,
+        mut to: Recipient,
+        strokes: Vec<Input>,
+    ) -> Result<()> {
         let mut agent = agent.clone();
         while let Some(frame) = agent.call::<Option<String>>(self.call, "expectKeys", json!({ "to": to }))? {
             agent = child_agent(&agent, &frame)?;
@@ -73,7 +79,8 @@ impl Action<'_> {
         }
         self.shield_others(&agent);
         let count = |test: fn(&&Input) -> bool| strokes.iter().filter(test).count();
-        let (downs, ups) = (count(|key| matches!(key, Input::KeyDown(_))), count(|key| matches!(key, Input::KeyUp(_))));
+        let (downs, ups) =
+            (count(|key| matches!(key, Input::KeyDown(_))), count(|key| matches!(key, Input::KeyUp(_))));
         self.send(&agent, strokes)?;
         self.receive(&agent, label, "keyed", json!({ "downs": downs, "ups": ups })).map(drop)
     }

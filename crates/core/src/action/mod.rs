@@ -122,14 +122,23 @@ impl<'a> Action<'a> {
         let changes = action.changes();
         let effects = action.take_effects();
         let Self { steps, post_state, delivery, .. } = action;
-        Ok(ActionResult { action: name, post_state, steps, disposition: delivery.into(), effects, changes, settled })
+        Ok(ActionResult {
+            action: name,
+            post_state,
+            steps,
+            disposition: delivery.into(),
+            effects,
+            changes,
+            settled,
+        })
     }
 
     /// Follows what the action caused. `Some(false)` if it gave up on a page that is still at work.
     fn conclude(&mut self) -> Result<Option<bool>> {
         let Some(begun) = self.begun.clone() else { return Ok(None) };
         if !self.manner.observe {
-            return unless_interrupted(begun.agent.window.follow_navigation(self.call, begun.loads)).map(|_| None);
+            return unless_interrupted(begun.agent.window.follow_navigation(self.call, begun.loads))
+                .map(|_| None);
         }
         let settled = unless_interrupted(settle::settle(self.call, &begun))?;
         self.read_back_again()?;
@@ -162,7 +171,12 @@ impl<'a> Action<'a> {
     }
 
     /// Runs the agent method that finds and checks the element, which becomes that agent's subject.
-    fn prepare<T: DeserializeOwned>(&mut self, located: &Located, method: &str, mut args: Value) -> Result<T> {
+    fn prepare<T: DeserializeOwned>(
+        &mut self,
+        located: &Located,
+        method: &str,
+        mut args: Value,
+    ) -> Result<T> {
         self.begin(&located.agent)?;
         args["force"] = self.manner.force.into();
         located.call(self.call, method, args)
@@ -177,14 +191,17 @@ impl<'a> Action<'a> {
         let mut state = window.state();
         state.check_usable()?;
         if self.delivery == Delivery::NotDelivered {
-            self.begun = Some(Beginning { agent: agent.clone(), loads: state.begin_change(), time: Instant::now() });
+            self.begun =
+                Some(Beginning { agent: agent.clone(), loads: state.begin_change(), time: Instant::now() });
         }
         Ok(())
     }
 
     fn apply_policy(&self, window: &Arc<Window>) -> Result<()> {
         let deadline = &self.call.deadline;
-        let is_shown = || window.ask_engine(deadline, "the window", |view, done| view.bounds(done)).map(|at| at.x.is_some());
+        let is_shown = || {
+            window.ask_engine(deadline, "the window", |view, done| view.bounds(done)).map(|at| at.x.is_some())
+        };
         let presence = match self.manner.policy.unwrap_or_default() {
             Policy::Headed => Presence::Shown,
             Policy::FocusFallback if is_shown()? => Presence::Focused,
@@ -210,13 +227,21 @@ impl<'a> Action<'a> {
             events.push(Input::ShowPointer);
         }
         let deadline = &self.call.deadline;
-        let sent = agent.window.ask_engine(deadline, "the input to be sent", |view, done| view.send_input(events, done));
+        let sent = agent
+            .window
+            .ask_engine(deadline, "the input to be sent", |view, done| view.send_input(events, done));
         sent.map_err(|error| error.or_delivery(Delivery::DeliveryUncertain))
     }
 
     /// Asks the agent about input that is on its way. None if the page's response keeps it from answering.
-    fn ask_after<T: DeserializeOwned>(&self, agent: &Agent, method: &str, args: impl Serialize) -> Result<Option<T>> {
-        unless_interrupted(agent.call(self.call, method, args)).map_err(|error| error.or_delivery(Delivery::DeliveryUncertain))
+    fn ask_after<T: DeserializeOwned>(
+        &self,
+        agent: &Agent,
+        method: &str,
+        args: impl Serialize,
+    ) -> Result<Option<T>> {
+        unless_interrupted(agent.call(self.call, method, args))
+            .map_err(|error| error.or_delivery(Delivery::DeliveryUncertain))
     }
 
     /// Gets the receipt for engine input, and makes a step of it. Input that was stopped may be sent again.
@@ -244,9 +269,11 @@ impl<'a> Action<'a> {
                 Err(Error::new(ErrorCode::ActionFailed, format!("the element is not actionable: {reason}"))
                     .with_details(json!({ "actionable": false, "checks": [check] })))
             }
-            Arrival::Missed => Err(Error::new(ErrorCode::ActionFailed, "the input was sent, but the element never got it")
-                .suggest("Take a snapshot to see what happened.")
-                .or_delivery(Delivery::DeliveryUncertain)),
+            Arrival::Missed => {
+                Err(Error::new(ErrorCode::ActionFailed, "the input was sent, but the element never got it")
+                    .suggest("Take a snapshot to see what happened.")
+                    .or_delivery(Delivery::DeliveryUncertain))
+            }
         }
     }
 
@@ -271,7 +298,8 @@ impl<'a> Action<'a> {
 
     fn record(&mut self, label: &'static str, mechanism: Mechanism, verified: bool, note: Option<String>) {
         let all_verified = verified && self.delivery != Delivery::DeliveredUnverified;
-        self.delivery = if all_verified { Delivery::DeliveredVerified } else { Delivery::DeliveredUnverified };
+        self.delivery =
+            if all_verified { Delivery::DeliveredVerified } else { Delivery::DeliveredUnverified };
         let (mechanism, verified) = (Some(mechanism), Some(verified));
         self.steps.push(Step { label, outcome: Outcome::Succeeded, mechanism, verified, note });
     }
@@ -292,6 +320,7 @@ fn unless_interrupted<T>(result: Result<T>) -> Result<Option<T>> {
 }
 
 fn interruption(agent: &Agent) -> String {
-    let cause = if agent.window.state().check_usable().is_err() { "a dialog opened" } else { "the page was left" };
+    let cause =
+        if agent.window.state().check_usable().is_err() { "a dialog opened" } else { "the page was left" };
     format!("not read back: {cause}")
 }

@@ -25,7 +25,11 @@ impl Default for Click {
 
 impl Click {
     fn first_press(self, at: Point) -> Vec<Input> {
-        vec![Input::Hold(self.modifiers), Input::Move(at), Input::Down { at, button: self.button, repeat: false }]
+        vec![
+            Input::Hold(self.modifiers),
+            Input::Move(at),
+            Input::Down { at, button: self.button, repeat: false },
+        ]
     }
 
     fn the_rest(self, at: Point) -> Vec<Input> {
@@ -66,7 +70,9 @@ impl Action<'_> {
         }
         let mut agent = Agent::main(&self.call.window()?, &self.call.deadline)?;
         self.begin(&agent)?;
-        while let Some(inner) = agent.call::<Option<InFrame>>(self.call, "aimAt", json!({ "point": point }))? {
+        while let Some(inner) =
+            agent.call::<Option<InFrame>>(self.call, "aimAt", json!({ "point": point }))?
+        {
             (agent, point) = (child_agent(&agent, &inner.frame)?, inner.point);
         }
         self.click_at(&agent, point, click).map(drop)
@@ -81,13 +87,19 @@ impl Action<'_> {
     }
 
     fn click_by_force(&mut self, agent: &Agent, click: Click, obstacle: Error) -> Result<()> {
-        let is_plain = click.button == Button::Left && click.count == 1 && click.modifiers == Modifiers::default();
+        let is_plain =
+            click.button == Button::Left && click.count == 1 && click.modifiers == Modifiers::default();
         if !(self.manner.force && is_plain && obstacle.code == ErrorCode::ActionFailed) {
             return Err(obstacle);
         }
         self.apply(agent, "click", "clickDirectly")?;
         self.steps.pop();
-        self.record("click", Mechanism::SemanticApi, false, Some(format!("a scripted click, since {obstacle}")));
+        self.record(
+            "click",
+            Mechanism::SemanticApi,
+            false,
+            Some(format!("a scripted click, since {obstacle}")),
+        );
         Ok(())
     }
 
@@ -97,7 +109,8 @@ impl Action<'_> {
         self.send(agent, click.first_press(at))?;
         // Whatever happens, the button comes up.
         let moved = self.ask_after::<Option<Point>>(agent, "pressed", ());
-        let moved_to = moved.clone().ok().flatten().flatten().and_then(|point| in_window(self.call, agent, point).ok());
+        let moved_to =
+            moved.clone().ok().flatten().flatten().and_then(|point| in_window(self.call, agent, point).ok());
         self.send(agent, click.the_rest(moved_to.unwrap_or(at)))?;
         moved?;
         let args = json!({ "count": click.count, "primary": click.button == Button::Left });

@@ -20,11 +20,18 @@ pub(crate) enum Edge {
 #[derive(Deserialize)]
 #[serde(tag = "by", rename_all = "snake_case")]
 enum Route {
-    Nothing { note: String },
+    Nothing {
+        note: String,
+    },
     Script,
-    Wheel { at: Point, distance: Point },
+    Wheel {
+        at: Point,
+        distance: Point,
+    },
     /// The target is a frame, whose own document is to scroll.
-    Frame { frame: String },
+    Frame {
+        frame: String,
+    },
 }
 
 impl Action<'_> {
@@ -67,7 +74,11 @@ impl Action<'_> {
             let mut point: Point = self.prepare(located, "scrollIntoView", json!({}))?;
             let mut agent = located.agent.clone();
             while let Some(parent) = agent.parent()? {
-                point = parent.call(self.call, "centreFrame", json!({ "frame": agent.frame.id, "point": point }))?;
+                point = parent.call(
+                    self.call,
+                    "centreFrame",
+                    json!({ "frame": agent.frame.id, "point": point }),
+                )?;
                 agent = parent;
             }
             Ok(located.agent.clone())

@@ -33,7 +33,8 @@ enum Field {
 
 impl Action<'_> {
     pub fn fill(&mut self, target: &Target, text: &str, submit: bool) -> Result<()> {
-        let agent = target.attempt(self.call, |located| self.edit(located, text).map(|()| located.agent.clone()))?;
+        let agent =
+            target.attempt(self.call, |located| self.edit(located, text).map(|()| located.agent.clone()))?;
         let verdict = self.verify(&agent)?;
         if submit { self.submit(&agent, verdict) } else { Ok(()) }
     }
@@ -45,7 +46,9 @@ impl Action<'_> {
             Field::List => return self.choose(located, Some(&[text.to_owned()])),
             Field::Stepper => return self.step_to_value(agent),
             // Only the editor knows what all of its text is: it may draw just a part.
-            Field::Editor => self.unrecorded(|action| action.press_on_subject(agent, "select_all", "Control+a"))?,
+            Field::Editor => {
+                self.unrecorded(|action| action.press_on_subject(agent, "select_all", "Control+a"))?
+            }
             _ => {}
         }
         self.apply(agent, if text.is_empty() { "clear" } else { "fill" }, "replaceText")
@@ -69,7 +72,9 @@ impl Action<'_> {
             return Ok(());
         }
         for _ in 0..MAX_SLIDER_ROUNDS {
-            let presses = step.map_or(shortfall.abs().signum(), |step| (shortfall / step).abs().round().min(MAX_SLIDER_KEYS));
+            let presses = step.map_or(shortfall.abs().signum(), |step| {
+                (shortfall / step).abs().round().min(MAX_SLIDER_KEYS)
+            });
             if presses == 0.0 || shortfall == 0.0 {
                 break;
             }
@@ -113,10 +118,12 @@ impl Action<'_> {
     /// Types at the caret, or at the end of a field that does not have the focus.
     pub fn type_text(&mut self, target: &Target, text: &str, delay: Duration, submit: bool) -> Result<()> {
         let text = text.replace("\r\n", "\n");
-        let keys: Vec<Chord> =
-            text.chars().map(|it| Chord { modifiers: Modifiers::default(), key: Key::for_character(it) }).collect();
+        let keys: Vec<Chord> = text
+            .chars()
+            .map(|it| Chord { modifiers: Modifiers::default(), key: Key::for_character(it) })
+            .collect();
         let (agent, field) = target.attempt(self.call, |located| {
-            let field = self.prepare(located, "prepareTyping", json!({ "text": text }))?;
+            let field: Field = self.prepare(located, "prepareTyping", json!({ "text": text }))?;
             match keys.first() {
                 _ if field == Field::Picker => self.edit(located, &text)?,
                 Some(first) => self.send_keys(&located.agent, "type", Recipient::Subject, first.strokes())?,
@@ -135,7 +142,8 @@ impl Action<'_> {
     fn type_on(&mut self, agent: &Agent, keys: &[Chord], delay: Duration) -> Result<()> {
         let mut typed = 1;
         while typed < keys.len() {
-            let burst = if typed < PACED_KEYS || !delay.is_zero() { 1 } else { BURST.min(keys.len() - typed) };
+            let burst =
+                if typed < PACED_KEYS || !delay.is_zero() { 1 } else { BURST.min(keys.len() - typed) };
             let strokes = keys[typed..typed + burst].iter().flat_map(|key| key.strokes()).collect();
             let after_tab = keys[typed - 1].key == Key::Named("Tab");
             let to = if after_tab { Recipient::Focused } else { Recipient::AnyField };

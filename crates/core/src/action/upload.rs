@@ -17,7 +17,8 @@ const CHOOSER_PATIENCE: Duration = Duration::from_secs(2);
 
 impl Action<'_> {
     pub fn upload(&mut self, target: &Target, files: &[PathBuf]) -> Result<()> {
-        let names: Vec<_> = files.iter().filter_map(|file| Some(file.file_name()?.to_string_lossy())).collect();
+        let names: Vec<_> =
+            files.iter().filter_map(|file| Some(file.file_name()?.to_string_lossy())).collect();
         let agent = target.attempt(self.call, |located| {
             let point = self.prepare(located, "prepareUpload", json!({ "names": names }))?;
             let window = &located.agent.window;
@@ -40,9 +41,11 @@ impl Action<'_> {
             self.click_subject(agent)?;
         }
         let window = &agent.window;
-        ignore_timeout(window.wait_until(&self.call.deadline.within(CHOOSER_PATIENCE), "a file chooser", |state| {
-            state.check_usable().map(|()| state.chooser.map(drop))
-        }))?;
+        ignore_timeout(window.wait_until(
+            &self.call.deadline.within(CHOOSER_PATIENCE),
+            "a file chooser",
+            |state| state.check_usable().map(|()| state.chooser.map(drop)),
+        ))?;
         let problem = match window.state().chooser {
             Some(true) => return Ok(()),
             Some(false) => Error::invalid("the page's file chooser takes one file"),

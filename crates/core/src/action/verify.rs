@@ -65,7 +65,8 @@ impl Action<'_> {
     }
 
     pub(super) fn read_back(&self, agent: &Agent) -> Result<Finding> {
-        let unread = || Finding { verdict: Some(Verdict::Unknown), note: Some(interruption(agent)), post_state: None };
+        let unread =
+            || Finding { verdict: Some(Verdict::Unknown), note: Some(interruption(agent)), post_state: None };
         Ok(unless_interrupted(agent.call(self.call, "readBack", ()))?.unwrap_or_else(unread))
     }
 

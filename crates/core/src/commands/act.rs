@@ -130,7 +130,11 @@ impl Click {
         if !(1..=3).contains(&count) {
             return Err(Error::invalid("`count` must be 1, 2 or 3"));
         }
-        let gesture = Gesture { button: self.button.unwrap_or_default(), count, modifiers: self.modifiers.unwrap_or_default() };
+        let gesture = Gesture {
+            button: self.button.unwrap_or_default(),
+            count,
+            modifiers: self.modifiers.unwrap_or_default(),
+        };
         let point = self.x.zip(self.y).map(|(x, y)| Point { x, y });
         match (&self.target, point) {
             _ if self.x.is_some() != self.y.is_some() => Err(Error::invalid("`x` and `y` go together")),
@@ -203,7 +207,8 @@ impl Scroll {
             (Some(to), None) if to.is_word("top") => action.scroll(target, Some(Edge::Top), still),
             (Some(to), None) if to.is_word("bottom") => action.scroll(target, Some(Edge::Bottom), still),
             (Some(to), None) if ["up", "down", "left", "right"].iter().any(|word| to.is_word(word)) => {
-                Err(Error::invalid("`to` is `top`, `bottom` or a target").suggest("Use `dx` or `dy` for a direction."))
+                Err(Error::invalid("`to` is `top`, `bottom` or a target")
+                    .suggest("Use `dx` or `dy` for a direction."))
             }
             (Some(to), None) => action.scroll_into_view(to),
             (None, Some(by)) => action.scroll(target, None, by),

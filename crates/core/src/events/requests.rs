@@ -3,7 +3,8 @@
 //! The engine is the source of every request. The page's word adds only which call made it, and bodies.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::time::Instant;
+use std::ops::Range;
+use std::time::{Duration, Instant};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -13,6 +14,7 @@ use super::{Kind, WindowLog};
 use crate::address;
 
 const MAX_IN_FLIGHT: usize = 5000;
+const POLL_GAP: Duration = Duration::from_millis(100);
 const MAX_REMEMBERED: usize = 100;
 /// The page agent cuts addresses at the same length, so that the two match.
 const MAX_URL_BYTES: usize = 2000;
@@ -50,6 +52,8 @@ pub struct Announcement {
     transport: Transport,
     url: String,
     body: Option<String>,
+    /// A timer from before the latest action made it.
+    background: bool,
 }
 
 #[derive(Debug, Deserialize)]
@@ -149,6 +153,9 @@ struct InFlight {
     response_body: Option<String>,
     /// An element has failed to use it, though it may load well.
     is_unusable: bool,
+    is_background: bool,
+    /// The lifetime of the request for the same path that it followed at once, as a long poll does.
+    follows: Option<Range<Instant>>,
 }
 
 impl InFlight {
@@ -203,9 +210,21 @@ pub struct Requests {
     announced: VecDeque<Announcement>,
     /// Addresses whose failure the console has stated.
     failed: VecDeque<String>,
+    /// The addresses and lifetimes of the latest requests that were answered.
+    answered: VecDeque<(String, Range<Instant>)>,
 }
 
 impl Requests {
+    /// Whether the page may yet change with the answer to a request that an action at `time` led to.
+    pub fn awaits_since(&self, time: Instant) -> bool {
+        self.in_flight.values().any(|it| {
+            let is_passive = matches!(it.transport, Transport::Img | Transport::Font | Transport::Media);
+            let is_stream = it.request.headers.get("accept").is_some_and(|kind| kind == "text/event-stream");
+            let is_poll = it.is_background || it.follows.as_ref().is_some_and(|last| last.contains(&time));
+            it.started >= time && !is_passive && !is_stream && !is_poll
+        })
+    }
+
     /// The requests that have not ended, oldest first.
     pub fn pending(&self) -> impl Iterator<Item = Pending> {
         self.in_flight.values().map(|InFlight { request, started, .. }| Pending {
@@ -248,6 +267,10 @@ impl Requests {
         let address = request.url.split('#').next();
         // The newest, since a call that the engine refused leaves its announcement behind.
         let announced = self.announced.iter().rposition(|call| Some(call.url.as_str()) == address);
+        let is_background = announced.is_some_and(|at| self.announced[at].background);
+        let same_path =
+            self.answered.iter().rfind(|(url, _)| url.split('?').next() == request.url.split('?').next());
+        let follows = same_path.map(|(_, life)| life.clone()).filter(|life| life.end.elapsed() < POLL_GAP);
         let (name, transport, body) = match announced.and_then(|at| self.announced.remove(at)) {
             _ if is_main => (id.to_string(), Transport::Document, None),
             Some(call) => (call.id, call.transport, call.body),
@@ -262,6 +285,8 @@ impl Requests {
             redirected: false,
             response_body: None,
             is_unusable: false,
+            is_background,
+            follows,
         };
         if transport.is_call() {
             let (headers, body) = (Some(&started.request.headers), body.as_deref());
@@ -286,6 +311,9 @@ impl Requests {
 
     fn end(&mut self, log: &WindowLog, id: u64, error: Option<&str>) -> Option<InFlight> {
         let ended = self.in_flight.remove(&id)?;
+        if error.is_none() {
+            remember(&mut self.answered, (ended.request.url.clone(), ended.started..Instant::now()));
+        }
         let payload = match ended.transport {
             Transport::Fetch if error.is_none() => return Some(ended),
             Transport::Fetch => ended.outcome("error"),

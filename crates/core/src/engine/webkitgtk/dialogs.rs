@@ -4,10 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use gtk::prelude::*;
-use webkit2gtk::{
-    NotificationExt, ScriptDialog, ScriptDialogType,
-    WebViewExt, ffi,
-};
+use webkit2gtk::{ColorChooserRequestExt, NotificationExt, ScriptDialog, ScriptDialogType, WebViewExt, ffi};
 
 use super::input;
 use super::view::{Page, PageHandle, View};
@@ -71,6 +68,18 @@ pub(super) fn connect(page: &Rc<Page>) {
         true
     });
     let handle = page.handle();
+    webview.connect_context_menu(move |_, _, _, _| unless_human(&handle, || {}));
+    let handle = page.handle();
+    webview.connect_show_option_menu(move |_, menu, _, _| {
+        unless_human(&handle, || webkit2gtk::OptionMenuExt::close(menu))
+    });
+    let handle = page.handle();
+    webview.connect_run_file_chooser(move |_, request| {
+        unless_human(&handle, || handle.with(|page| super::pickers::answer_chooser(page, request)))
+    });
+    let handle = page.handle();
+    webview.connect_run_color_chooser(move |_, request| unless_human(&handle, || request.finish()));
+    // The print dialog would block the UI thread, and so every session.
     webview.connect_print(|_, _| true);
     webview.connect_enter_fullscreen(|_| true);
 }

@@ -158,7 +158,6 @@ impl Page {
         loading::connect(&page);
         local_files::apply(&page);
         popups::connect(&page);
-        super::pickers::connect(&page);
         presence::connect(&page);
         process::connect(&page);
         resources::connect(&page);

@@ -1,0 +1,93 @@
+// The timers, frame callbacks and messages that an action has set off, told from those of a page's clocks and polls.
+
+import { apply, hook, now, Promise, unbind } from "./builtins";
+import { send } from "./port";
+
+/** A longer timer ends something, such as a toast, more often than it completes it. */
+const LONGEST_DELAY_MS = 999;
+/** Up to here a timer that repeats is an animation, and beyond it a clock. */
+const LONGEST_STEP_MS = 50;
+const FRAME_MS = 16;
+/** How many `await`s after a callback still belong to it. */
+const AWAITS = 8;
+
+const { min } = Math;
+const then = unbind(Promise.prototype.then);
+const resolved = Promise.resolve();
+
+/** Counts the actions. The document's load is the first. */
+let action = 1;
+/** When each job of this action is due. Timers go by their id, and frames by its negative. */
+let jobs: Record<number, number> = { __proto__: null } as never;
+/** How often a timer of each delay has fired since the action began. */
+let firings: Record<number, number> = { __proto__: null } as never;
+let hasPosted = false;
+let backgroundRuns = 0;
+
+/** Whether the code that is running was scheduled before the action, or by code that was. */
+export function isBackground(): boolean {
+  return backgroundRuns > 0;
+}
+
+export function beginAction(): void {
+  action++;
+  [jobs, firings, hasPosted] = [{ __proto__: null } as never, { __proto__: null } as never, false];
+}
+
+export function reportWork(): void {
+  let due = Infinity;
+  for (const id in jobs) due = min(due, jobs[id] as number);
+  send({ type: "work", dueInMs: due === Infinity ? undefined : due - now(), hasPosted });
+  hasPosted = false;
+}
+
+function leaveBackground(awaits: number): void {
+  if (awaits === 0) backgroundRuns--;
+  else then(resolved, () => leaveBackground(awaits - 1));
+}
+
+function follow(name: "setTimeout" | "setInterval" | "requestAnimationFrame"): void {
+  const isFrame = name === "requestAnimationFrame";
+  hook(window, name, (native, _, args) => {
+    const callback = args[0];
+    if (typeof callback !== "function") return native();
+    const delay = isFrame ? FRAME_MS : typeof args[1] === "number" && args[1] > 0 ? args[1] : 0;
+    const isClock = () => delay > LONGEST_STEP_MS && (firings[delay] ?? 0) >= 3;
+    const cause = isBackground() || isClock() ? 0 : action;
+    args[0] = function (this: unknown, ...given: unknown[]) {
+      const isOurs = cause === action && key in jobs;
+      firings[delay] = (firings[delay] ?? 0) + (isOurs ? 1 : 3);
+      if (isOurs && name === "setInterval" && !isClock()) jobs[key] = now() + delay;
+      else delete jobs[key];
+      if (!isOurs) backgroundRuns++;
+      try {
+        return apply(callback, this, given);
+      } finally {
+        if (!isOurs) leaveBackground(AWAITS);
+      }
+    };
+    const id = native() as number;
+    const key = isFrame ? -id : id;
+    if (cause === action && delay <= LONGEST_DELAY_MS) jobs[key] = now() + delay;
+    return id;
+  });
+}
+
+export function hookWork(): void {
+  follow("setTimeout");
+  follow("setInterval");
+  follow("requestAnimationFrame");
+  const forget = (name: "clearTimeout" | "clearInterval" | "cancelAnimationFrame", sign: number) =>
+    hook(window, name, (native, _, args) => {
+      if (typeof args[0] === "number") delete jobs[sign * args[0]];
+      return native();
+    });
+  forget("clearTimeout", 1);
+  forget("clearInterval", 1);
+  forget("cancelAnimationFrame", -1);
+  // React schedules its rendering so.
+  hook(MessagePort.prototype, "postMessage", (native) => {
+    hasPosted ||= !isBackground();
+    return native();
+  });
+}

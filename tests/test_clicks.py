@@ -1,0 +1,233 @@
+"""A click reaches the element that was meant, or nothing is sent and the caller hears why."""
+
+import pytest
+
+from support.acting import LOG, log_of, note_of, refused, verified
+from support.calls import failure, js
+from support.snapshots import ref_of, text_of
+
+GO = "<button id=go onclick=\"log.push('go')\">Go</button>"
+TALL = "<div style='height: 3000px'></div>"
+STRAYS = "<script>addEventListener('pointerdown', (e) => e.target.id == 'go' || log.push('stray'))</script>"
+FULL = "position: fixed; inset: 0; width: 100%; height: 100%; border: 0"
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        f"{TALL}{GO}{TALL}",
+        f"<style>html {{ scroll-behavior: smooth }}</style>{TALL}{GO}",
+        f"{TALL}<div style='height: 99px; overflow: auto'>{TALL}{GO}{TALL}</div>",
+        f"<div style='width: 200px; overflow: auto'><div style='margin-left: 3000px'>{GO}</div></div>",
+        f"{TALL}{GO}{TALL}<div style='position: fixed; inset: 0 0 20% 0; background: red'></div>",
+        f"{GO}<div style='position: fixed; top: 0; left: 0; width: 36px; height: 99px'></div>",
+        f"{GO}<div style='{FULL}; pointer-events: none'></div>",
+        f"<div style='transform: rotate(40deg) scale(0.5); margin: 200px'>{GO}</div>",
+        "<p style='width: 9em'>some words <a id=go href=# onclick=\"log.push('go')\">on two lines</a> here",
+        "<a id=go href=# onclick=\"log.push('go')\"><b style='float: left'>Go</b></a>",
+        "<a id=go href=# style='display: contents' onclick=\"log.push('go')\"><b>Go</b></a>",
+        "<svg><circle id=go r=40 cx=50 cy=50 onclick=\"log.push('go')\" /></svg>",
+        "<div id=go onclick=\"log.push('go')\" style='text-align: center'>"
+        "<button onclick=\"log.push('delete')\">Delete</button></div>",
+        f"<div><template shadowrootmode=open>{TALL}{GO}</template></div>",
+    ],
+)
+def test_a_target_is_reached_wherever_it_is(page, html):
+    browser = page(LOG + html)
+    verified(browser, "click", target="#go")
+    assert log_of(browser) == ["go"]
+
+
+def test_a_banner_is_named_with_a_way_to_dismiss_it(page):
+    banner = f"<div style='{FULL}'><p>We use cookies</p><button onclick='this.parentNode.remove()'>OK</button></div>"
+    browser = page(f"{LOG}{GO}{banner}")
+    error = refused(browser, "click", target="Go")
+    assert error.code == "ACTION_FAILED" and "We use cookies" in error.message
+    *passed, check = error.details["checks"]
+    assert [it["check"] for it in passed] == ["visible", "stable", "enabled"]
+    assert check["check"] == "receives_events" and check["occluder"]["ref_id"]
+    verified(browser, "click", target=check["occluder"]["buttons"][0]["ref_id"])
+    verified(browser, "click", target="Go")
+    assert log_of(browser) == ["go"]
+
+
+@pytest.mark.parametrize(
+    ("html", "reason"),
+    [
+        (f"<fieldset disabled>{GO}</fieldset>", "disabled"),
+        (f"<div aria-disabled=true>{GO}</div>", "disabled"),
+        ("<button disabled><b id=go>Go</b></button>", "disabled"),
+        ("<label id=go><input type=checkbox disabled> Go</label>", "disabled"),
+        (f"<div hidden>{GO}</div>", "not visible"),
+        (f"<div inert>{GO}</div>", "inert"),
+        (f"<div style='pointer-events: none'>{GO}</div>", "ignores the pointer"),
+        (f"<div style='position: fixed; left: -999px'>{GO}</div>", "outside the viewport"),
+        (f"{GO}<dialog id=d>Sure?</dialog><script>d.showModal()</script>", 'covered by dialog "Sure?"'),
+        (f"{GO}<iframe style='{FULL}; opacity: 0'></iframe>", "covered by iframe"),
+    ],
+)
+def test_what_a_person_could_not_click_is_refused(page, html, reason):
+    browser = page(LOG + html)
+    assert reason in refused(browser, "click", target="#go").message
+    assert log_of(browser) == []
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "go.disabled = true; setTimeout(() => go.disabled = false, 100)",
+        "setTimeout((it) => document.body.append(it), 100, go); go.remove()",
+        "go.animate({translate: ['600px', '0px']}, 200)",
+        "let x = 600; (function step() { go.style.marginLeft = `${x -= 60}px`; x && requestAnimationFrame(step) })()",
+    ],
+)
+def test_a_click_waits_until_its_target_is_ready(page, script):
+    browser = page(f"{LOG}{STRAYS}{GO}")
+    js(browser, f"{{ {script} }}; 0")
+    verified(browser, "click", target="Go")
+    assert log_of(browser) == ["go"]
+
+
+@pytest.mark.parametrize("cover", ["div", "iframe"])
+def test_a_press_that_would_land_elsewhere_is_stopped(page, cover):
+    inner = "srcdoc=\"<script>onpointerdown = () => parent.log.push('stray')</script>\""
+    browser = page(
+        f"{LOG}{STRAYS}<button id=go style='margin: 211px' onmousemove='cover.hidden = false'>Go</button>"
+        f"<{cover} id=cover hidden style='{FULL}' {inner}></{cover}>"
+    )
+    assert "stopped" in refused(browser, "click", target="Go").message
+    assert log_of(browser) == []
+
+
+def test_a_target_that_dodges_the_pointer_is_followed(page):
+    browser = page(f"{LOG}{STRAYS}<p onmousemove=\"this.style.marginTop = '300px'\">{GO}")
+    result = verified(browser, "click", target="Go")
+    assert [step["outcome"] for step in result["steps"]] == ["stopped", "succeeded"]
+    assert log_of(browser) == ["go"]
+
+
+@pytest.mark.parametrize("on_blur", ["error.hidden = false", "box.innerHTML = box.innerHTML"])
+def test_a_click_survives_what_leaving_a_field_does_to_the_page(page, on_blur):
+    browser = page(f"{LOG}<input onblur='{on_blur}'><h1 id=error hidden>Wrong</h1><p id=box>{GO}")
+    browser.call("focus", target="css=input")
+    verified(browser, "click", target="Go")
+    assert log_of(browser) == ["go"]
+
+
+def test_a_menu_that_opens_on_the_press_opens(page):
+    browser = page(f"<button onpointerdown='menu.hidden = false'>Go</button><ul id=menu hidden style='{FULL}'><li>Cut")
+    result = browser.call("click", target="Go", observe=True)
+    assert "Cut" in result["changes"]["text"] and "took the press" in note_of(result)
+
+
+def test_a_div_with_a_handler_is_clicked_by_its_ref(page):
+    browser = page(f"{LOG}<div id=d style='cursor: pointer'>Open</div><script>d.addEventListener('click', () => log.push(1))</script>")
+    verified(browser, "click", target=ref_of(text_of(browser), "clickable"))
+    assert log_of(browser) == [1]
+
+
+@pytest.mark.parametrize(
+    ("args", "heard"),
+    [
+        ({"count": 2}, ["click 1", "click 2", "dblclick 2"]),
+        ({"count": 3}, ["click 1", "click 2", "dblclick 2", "click 3"]),
+        ({"button": "right"}, ["contextmenu"]),
+        ({"button": "middle"}, ["auxclick 1"]),
+        ({"modifiers": ["Shift", "Control", "Alt", "Meta"]}, ["click 1 shift ctrl alt meta"]),
+    ],
+)
+def test_buttons_counts_and_modifiers_arrive(page, args, heard):
+    browser = page(f"""{LOG}<button>Go</button><script>
+      for (const type of ["click", "dblclick", "auxclick"]) addEventListener(type, (e) => e.button == 2 ||
+        log.push([type, e.detail, ...["shift", "ctrl", "alt", "meta"].filter((key) => e[`${{key}}Key`])].join(" ")));
+      oncontextmenu = () => {{ log.push("contextmenu") }}</script>""")
+    verified(browser, "click", target="Go", **args)
+    verified(browser, "click", target="Go")
+    assert log_of(browser) == [*heard, "click 1"]
+
+
+def test_the_second_click_of_a_pair_spares_the_next_row(page):
+    rows = "".join(f"<p><button onclick=\"log.push('{it}'); this.parentNode.remove()\">Drop {it}</button>" for it in "ab")
+    browser = page(LOG + rows)
+    assert "stopped" in note_of(browser.call("click", target="Drop a", count=2))
+    assert log_of(browser) == ["a"]
+
+
+def test_points_are_clicked_in_the_viewport_and_in_a_target(page):
+    browser = page(f"{LOG}<canvas style='margin: 92px' onclick='log.push([event.offsetX, event.offsetY])'></canvas>")
+    verified(browser, "click", x=110, y=120)
+    verified(browser, "click", target="css=canvas", x=5, y=7)
+    assert log_of(browser) == [[10, 20], [5, 7]]
+    assert refused(browser, "click", x=5000, y=1).code == "INVALID_ARGS"
+
+
+@pytest.mark.parametrize("style", ["", "transform: rotate(25deg) scale(0.7); padding: 9px", "height: 5000px"])
+def test_actions_reach_into_cross_origin_frames(page, site, other_site, style):
+    inner = site.page(f"{TALL}<form action=/sent><input name=q aria-label=Query><input type=checkbox name=c><button>Go</button></form>")
+    middle = other_site.page(f"{TALL}<iframe src={inner} style='{style}'></iframe>")
+    browser = page(f"{TALL}<iframe src={middle} width=700 height=400 style='{style}'></iframe>")
+    verified(browser, "fill", target="Query", text="a")
+    verified(browser, "type", target="Query", text="bc")
+    verified(browser, "check", target={"role": "checkbox"})
+    browser.call("click", target="Go")
+    assert site.wait_for("/sent").query == {"q": "abc", "c": "on"}
+
+
+def test_actions_work_where_scripts_are_forbidden(page, site):
+    inner = site.page("<form action=/sent><input name=q aria-label=Query><input type=checkbox name=c><button>Go</button></form>")
+    browser = page(f"<iframe sandbox=allow-forms src={inner}></iframe>")
+    verified(browser, "fill", target="Query", text="a", timeout_ms=4000)
+    verified(browser, "type", target="Query", text="b", timeout_ms=4000)
+    verified(browser, "check", target={"role": "checkbox"}, observe=True, timeout_ms=4000)
+    browser.call("click", target="Go", timeout_ms=4000)
+    assert site.wait_for("/sent").query == {"q": "ab", "c": "on"}
+
+
+def test_hover_opens_a_menu_that_a_click_can_then_use(page):
+    browser = page(f"{LOG}<style>nav:not(:hover) button {{ display: none }}</style><nav><p>File</p>{GO}</nav>")
+    assert "Go" in verified(browser, "hover", target="File", observe=True)["changes"]["text"]
+    verified(browser, "click", target="Go")
+    assert log_of(browser) == ["go"]
+
+
+def test_force_clicks_what_is_covered_and_says_how(page):
+    browser = page(f"{LOG}{GO}<div style='{FULL}' onclick=\"log.push('cover')\"></div>")
+    assert browser.call("click", target="Go", force=True)["steps"][0]["mechanism"] == "semantic_api"
+    assert log_of(browser) == ["go"]
+
+
+def test_a_form_that_is_not_sent_says_why(page):
+    browser = page("<form><label>Email <input required></label><button>Go</button></form>")
+    assert '"Email" is not valid' in note_of(browser.call("click", target="Go"))
+    verified(browser, "type", target="Email", text="a")
+
+
+@pytest.mark.parametrize(
+    ("html", "target"),
+    [
+        (f"<h1>Go</h1>{GO}", "Go"),
+        (f"<button>Go on</button>{GO}", "go"),
+        (f"<button hidden>Go</button>{GO}", "text=Go"),
+        (f"<input aria-label=Go>{GO}", "Go"),
+        (f"<a href=/>Go</a>{GO}", 'button "Go"'),
+        (f"<a href=/>Go</a>{GO}", {"role": "button", "name": "go"}),
+        (f"<button>Go</button><dialog id=d>{GO}</dialog><script>d.showModal()</script>", "Go"),
+        ("<menu>x</menu><button onclick=\"log.push('go')\">Menu</button>", "Menu"),
+        ("<p>Unsaved<p><button onclick=\"log.push('go')\">Save all</button>", "save"),
+        ("<button onclick=\"log.push('go')\">Don\u2019t&nbsp;<b>go</b></button>", "Don't go"),
+        ("<div onclick=\"log.push('go')\"><div>Two</div><div>lines</div></div>", "Two lines"),
+    ],
+)
+def test_a_text_means_what_a_person_would_take_it_for(page, html, target):
+    browser = page(LOG + html)
+    verified(browser, "click", target=target)
+    assert log_of(browser) == ["go"]
+
+
+def test_a_target_that_means_several_or_none_is_refused(page):
+    browser = page("<ul><li>Ann <button>Go</button><li>Bob <button>Go</button></ul><p>Save it<button hidden>Save</button>")
+    error = refused(browser, "click", target="Go")
+    assert error.code == "AMBIGUOUS_TARGET"
+    assert [it["context"] for it in error.details["candidates"]] == ["Ann", "Bob"]
+    assert "not visible" in refused(browser, "click", target="Save").message
+    assert failure(browser, "click", target="Stop", timeout_ms=50).code == "ELEMENT_NOT_FOUND"

@@ -1,0 +1,109 @@
+"""Scrolling, dragging and uploading."""
+
+import pytest
+
+from support.acting import LOG, log_of, note_of, refused, verified
+from support.calls import failure, js
+
+TALL = "<div style='height: 3000px; width: 3000px'></div>"
+BOX = f"<div id=box style='height: 200px; overflow: auto'>{TALL}<p>Last</div>"
+CARD = "<p id=card draggable=true ondragstart=\"event.dataTransfer.setData('app/card', 'ace')\" ondragend=\"log.push('end')\">Card</p>"
+BIN = "<p id=bin ondragover='return false' ondrop=\"top.log.push(event.dataTransfer.getData('app/card'))\">Bin</p>"
+READER = """<script>async function send(input) {
+  for (const file of input.files) await fetch(`/got?name=${file.name}&size=${file.size}`, {method: "POST", body: await file.text()});
+}</script>"""
+
+
+def test_the_wheel_scrolls_the_page_or_a_box_by_just_that_much(page):
+    browser = page(f"{LOG}<body onwheel='log.push(event.isTrusted)'><div style='height: 260px'></div>{BOX}{TALL}")
+    verified(browser, "scroll", target="#box", dx=40, dy=333)
+    verified(browser, "scroll", dy=250)
+    assert js(browser, "[box.scrollLeft, box.scrollTop, scrollY, log]") == [40, 333, 250, [True, True]]
+
+
+def test_scrolling_to_an_edge_or_a_target(page):
+    browser = page(f"{TALL}{BOX}{TALL}")
+    assert "no further" in note_of(browser.call("scroll", to="top"))
+    verified(browser, "scroll", to="bottom")
+    assert js(browser, "scrollY") > 5000
+    verified(browser, "scroll", to="Last")
+    assert 0 < browser.call("get", target="Last")["bounds"]["y"] < 720
+    verified(browser, "scroll", target="#box", to="top")
+    assert js(browser, "box.scrollTop") == 0
+
+
+def test_a_page_that_is_one_pane_scrolls_that(page):
+    browser = page(f"<main id=box style='position: absolute; inset: 0; overflow: auto'>{TALL}</main>")
+    verified(browser, "scroll", dy=500)
+    assert js(browser, "box.scrollTop") == 500
+
+
+def test_a_frame_scrolls_its_own_document(page):
+    browser = page(f'<iframe srcdoc="{TALL}"></iframe>{TALL}')
+    verified(browser, "scroll", target="css=iframe", dy=120)
+    assert js(browser, "[frames[0].scrollY, scrollY]") == [120, 0]
+
+
+def test_a_page_that_blocks_the_wheel_is_a_failure(page):
+    browser = page(f"{TALL}<script>addEventListener('wheel', (e) => e.preventDefault(), {{passive: false}})</script>")
+    assert "did not scroll" in failure(browser, "scroll", dy=100).message
+
+
+@pytest.mark.parametrize("between", ["", TALL])
+def test_html_drag_and_drop_carries_its_data(page, between):
+    browser = page(f"{LOG}{CARD}{between}{BIN}<button onclick=\"log.push('click')\">Go</button>")
+    verified(browser, "drag", target="Card", to="Bin")
+    verified(browser, "click", target="Go")
+    assert log_of(browser) == ["ace", "end", "click"]
+
+
+def test_a_drop_goes_into_another_frame(page, site):
+    browser = page(f"{LOG}{CARD}<iframe src={site.page(BIN)}></iframe>")
+    verified(browser, "drag", target="Card", to="Bin")
+    assert log_of(browser) == ["ace", "end"]
+
+
+def test_a_drag_that_achieves_nothing_is_a_failure(page):
+    browser = page(f"{LOG}{CARD}<p>Wall<p>Floor")
+    assert "does not accept" in failure(browser, "drag", target="Card", to="Wall").message
+    assert "nothing in the page moved" in failure(browser, "drag", target="Floor", to="Wall").message
+
+
+def test_pointer_drags_are_trusted(page):
+    browser = page(f"""{LOG}<input id=r type=range value=50><p id=bin style='margin: 200px'>Bin</p>
+      <b id=chip style='position: fixed; left: 20px; top: 60px'>Chip</b><script>
+      chip.onpointerdown = (e) => chip.setPointerCapture(e.pointerId);
+      chip.onpointermove = (e) => e.buttons && Object.assign(chip.style, {{left: `${{e.x - 9}}px`, top: `${{e.y - 9}}px`}});
+      chip.onpointerup = (e) => log.push(e.isTrusted && document.elementsFromPoint(e.x, e.y).includes(bin))</script>""")
+    verified(browser, "drag", target="Chip", to="Bin")
+    verified(browser, "drag", target="#r", dx=200)
+    assert js(browser, "[log, r.value]") == [[True], "100"]
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<input id=f type=file onchange='send(this)'>",
+        "<input id=f type=file hidden onchange='send(this)'><button style='position: fixed; inset: 0; width: 100%; height: 100%' onclick='location = 1'>",
+        "<label id=f>Attach<input type=file hidden onchange='send(this).then(() => value = null)'></label>",
+        "<button id=f onclick=\"window.i = Object.assign(document.createElement('input'), {type: 'file', onchange: () => send(i)}); i.click()\">Attach</button>",
+    ],
+)
+def test_a_file_reaches_the_page(page, site, other_site, tmp_path, html):
+    (path := tmp_path / "résumé 1.txt").write_text("hello")
+    browser = page(f"<iframe src={other_site.page(READER + html)}></iframe>")
+    browser.call("upload", target="#f", files=[str(path)])
+    request = other_site.wait_for("/got")
+    assert (request.query, request.body) == ({"name": path.name, "size": "5"}, b"hello")
+
+
+def test_uploads_that_cannot_work_are_refused(page, tmp_path):
+    paths = [str(tmp_path / name) for name in "ab"]
+    browser = page("<input id=one type=file><input id=many type=file multiple>")
+    assert "cannot read" in refused(browser, "upload", target="#one", files=paths[0]).message
+    assert "not a file" in refused(browser, "upload", target="#one", files=str(tmp_path)).message
+    for name in "ab":
+        (tmp_path / name).touch()
+    assert "one file" in refused(browser, "upload", target="#one", files=paths).message
+    assert verified(browser, "upload", target="#many", files=paths)["post_state"]["value"] == "a, b"
+    assert browser.call("click", target="#one", observe=True)["effects"][0]["kind"] == "file_chooser"

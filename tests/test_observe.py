@@ -1,0 +1,88 @@
+"""`observe` waits for what the action set off, and for nothing else."""
+
+import threading
+import time
+
+import pytest
+
+from support.calls import failure, js
+
+SHOW = "<p id=out>idle</p><script>const show = (text = 'done') => out.textContent = text</script>"
+
+
+def observed(browser, **args):
+    browser.call("snapshot")
+    start = time.monotonic()
+    result = browser.call("click", target="Go", observe=True, **args)
+    return result, time.monotonic() - start
+
+
+@pytest.mark.parametrize(
+    "handler",
+    [
+        "show()",
+        "setTimeout(show, 300)",
+        "requestAnimationFrame(() => requestAnimationFrame(() => show()))",
+        "fetch('/slow').then((it) => it.text()).then(show)",
+        "setTimeout(async () => { await fetch('/slow'); await fetch('/slow'); setTimeout(show, 80) }, 80)",
+        "const c = new MessageChannel(); let n = 0; c.port1.onmessage = () => ++n < 30 ? c.port2.postMessage(0) : show(); c.port2.postMessage(0)",
+        "out.animate({opacity: [0, 1]}, 150).onfinish = () => show()",
+        "location = '/next'",
+    ],
+)
+def test_the_changes_include_work_that_ends_later(page, site, handler):
+    site.route("/slow", lambda _: time.sleep(0.1) or "done")
+    site.page(f"{SHOW}<script>onload = () => fetch('/slow').then((it) => it.text()).then(show)</script>", "/next")
+    result, _ = observed(page(f'{SHOW}<button onclick="{handler}">Go</button>'))
+    assert "done" in result["changes"]["text"] and "settled" not in result
+
+
+@pytest.mark.parametrize(
+    "background",
+    [
+        "setInterval(() => clock.textContent = Date.now(), 10)",
+        "(function tick() { clock.textContent = Date.now(); requestAnimationFrame(tick) })()",
+        "(async () => { for (;;) { clock.textContent = Date.now(); await new Promise((go) => setTimeout(go, 5)) } })()",
+        "fetch('/never')",
+        "setInterval(() => fetch('/never'), 3)",
+        "clock.animate({rotate: ['0deg', '360deg']}, {duration: 300, iterations: Infinity})",
+        "onclick = () => setTimeout(() => show('gone'), 4000)",
+    ],
+)
+def test_clocks_and_polls_are_not_waited_for(page, site, background):
+    site.route("/never", lambda _: site.closed.wait() and "")
+    browser = page(f"{SHOW}<p id=clock>0</p><button onclick='show()'>Go</button><script>{background}</script>")
+    result, seconds = observed(browser)
+    assert "done" in result["changes"]["text"] and "settled" not in result and seconds < 1
+
+
+def test_a_long_poll_that_the_action_renews_is_not_waited_for(page, site):
+    news = threading.Semaphore(0)
+    site.route("/poll", lambda _: "done" if news.acquire(timeout=5) else "")
+    site.route("/say", lambda _: news.release() or time.sleep(0.1) or "")
+    browser = page(f"""{SHOW}<button onclick="fetch('/say')">Go</button>
+      <script>(async () => {{ for (let n = 0; ; n++) show(await (await fetch(`/poll?n=${{n}}`)).text()) }})()</script>""")
+    site.wait_for("/poll")
+    result, _ = observed(browser)
+    news.release()
+    assert "done" in result["changes"]["text"] and "settled" not in result
+
+
+def test_a_request_that_never_ends_is_given_up_on(page, site):
+    site.route("/never", lambda _: site.closed.wait() and "")
+    result, _ = observed(page(f"{SHOW}<button onclick=\"show('saving'); fetch('/never')\">Go</button>"), timeout_ms=600)
+    assert "saving" in result["changes"]["text"] and result["settled"] is False
+
+
+def test_a_state_that_the_server_takes_back_is_a_failure(page, site):
+    site.route("/save", lambda _: time.sleep(0.15) or "")
+    browser = page("<input id=f type=checkbox onchange=\"fetch('/save').then(() => checked = false)\">")
+    assert "did not become checked" in failure(browser, "check", target="#f", observe=True).message
+
+
+def test_timers_work_for_the_page_as_they_did(page):
+    browser = page("<p>")
+    script = """new Promise((done) => {
+      clearTimeout(setTimeout(done, 0, 'cleared'));
+      setTimeout(function (a, b) { done([this === window, a, b, setTimeout.name]) }, '5', 1, 2) })"""
+    assert js(browser, script) == [True, 1, 2, "setTimeout"]
