@@ -148,6 +148,16 @@ typedef enum {
   AD_IMAGE_FORMAT_JPEG = 1,
 } AdImageFormat;
 
+// What a confirm callback returns. Any other value denies.
+typedef enum {
+  AD_CONFIRM_DENY = 0,
+  AD_CONFIRM_APPROVE = 1,
+  // The call waits for ad_answer_confirmation, until its timeout, its cancellation or its window's end.
+  AD_CONFIRM_LATER = 2,
+  // Denies as though there were no callback.
+  AD_CONFIRM_NOBODY_TO_ASK = 3,
+} AdConfirm;
+
 // A handle on a session: one hidden browser with its own cookies, storage, windows and refs. Within a
 // process one session id gives one session, which lives while an adapter does. Threads may share one.
 typedef struct AdAdapter AdAdapter;
@@ -177,6 +187,10 @@ typedef struct {
   const char *const *allowed_folders;
   size_t allowed_folder_count;
 } AdCaller;
+
+// Gets a request's id and the request, {id, kind, cmd, args, summary, window, url, expires_in_ms}, which lasts
+// until it returns. `kind` is "danger", "gesture" or "files". Returns an AdConfirm.
+typedef int32_t (*AdConfirmCallback)(void *user_data, uint64_t id, const char *json);
 
 // What to do to an element. A kind reads only the fields that its comment names.
 typedef struct {
@@ -469,6 +483,25 @@ AdResult ad_call_tool(const AdAdapter *adapter,
 // Turns an envelope into the short text that the command line prints, and writes an envelope whose data is
 // {text, suggestion?, file?}. `file` is {mime_type, base64}: a picture or PDF that the reply held.
 AdResult ad_render(const char *envelope, char **out);
+
+// Sets whom this adapter's calls ask before a page_exec command that needs approval; null is nobody, which
+// denies. The callback runs on the thread of the call, for one request of the session at a time, oldest first.
+// It may call any function. An answer after the call's timeout counts as none. A call keeps the callback that it
+// began with, so `user_data` must last until those calls have returned.
+AdResult ad_set_confirm_callback(const AdAdapter *adapter,
+                                 AdConfirmCallback callback,
+                                 void *user_data);
+
+// Writes an envelope whose data is {confirmations}: the session's requests that wait for an answer, oldest first.
+AdResult ad_list_confirmations(const AdAdapter *adapter,
+                               char **out);
+
+// Answers a request, from its callback or later, with {approve, dangerAutoOkMs?, files?}. For `dangerAutoOkMs`,
+// an approval also covers the session's other "danger" requests. `files` are the paths for a "files" request.
+// The first answer counts: a request that no longer waits is AD_RESULT_ERR_ACTION_FAILED.
+AdResult ad_answer_confirmation(const AdAdapter *adapter,
+                                uint64_t id,
+                                const char *answer_json);
 
 // Reads a window as a tree of {role, name, ref_id, ..., children} and writes an envelope that has it in
 // data.tree. `window` is an id or part of a title; null is the current window. `surface` is an

@@ -35,6 +35,8 @@ class SessionOptions(TypedDict, total=False):
     """For every request: `http://`, `https://` or `socks5://`, then `[user:password@]host:port`."""
     allow_eval: bool
     """False refuses every command that runs a caller's script."""
+    unattended: bool
+    """Approve every `page_exec` command that would ask the host."""
 
 
 class Commands:

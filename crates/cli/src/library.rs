@@ -12,15 +12,19 @@ use serde_json::{Map, Value};
 
 use crate::failure::{Failure, Result};
 use crate::folders;
-use crate::replies::{Manifest, Manifests, Rendered, Reply, Table, Tool, ToolResult};
+use crate::replies::{Confirmation, Manifest, Manifests, Rendered, Reply, Table, Tool, ToolResult};
 
 const FILE_NAME: &str = "libagent_dock.so";
 const ABI_VERSION_MAJOR: u32 = 1;
+const CONFIRM_LATER: i32 = 2;
+const CONFIRM_NOBODY_TO_ASK: i32 = 3;
 
 pub type Arguments = Map<String, Value>;
 type Text = *const c_char;
 type Out = *mut *mut c_char;
 pub type LogCallback = extern "C" fn(level: i32, json: Text);
+type ConfirmCallback = extern "C" fn(user_data: *const c_void, id: u64, json: Text) -> i32;
+type Confirmer = Box<dyn Fn(Confirmation) -> bool + Send + Sync>;
 
 /// An adapter or a cancel token.
 #[repr(transparent)]
@@ -68,6 +72,9 @@ functions! {
     ad_call_as: extern "C" fn(Handle, &AdCaller, Text, Text, Out) -> i32,
     ad_tools: extern "C" fn(Out) -> i32,
     ad_call_tool: extern "C" fn(Handle, &AdCaller, Text, Text, Out) -> i32,
+    ad_set_confirm_callback: extern "C" fn(Handle, ConfirmCallback, *const c_void) -> i32,
+    ad_list_confirmations: extern "C" fn(Handle, Out) -> i32,
+    ad_answer_confirmation: extern "C" fn(Handle, u64, Text) -> i32,
     ad_render: extern "C" fn(Text, Out) -> i32,
     ad_session_start: extern "C" fn(Text, bool, Out) -> i32,
     ad_session_end: extern "C" fn(Text, Out) -> i32,
@@ -163,7 +170,11 @@ impl Library {
     /// Opens a session with these session options, or joins the one that `session` names.
     pub fn browser(&'static self, options: &Arguments) -> Result<Browser> {
         let adapter = (self.ad_adapter_create_with_options)(c_json(options)?.as_ptr());
-        if adapter.0.is_null() { Err(self.last_error()) } else { Ok(Browser { library: self, adapter }) }
+        if adapter.0.is_null() {
+            Err(self.last_error())
+        } else {
+            Ok(Browser { library: self, adapter, confirmer: None })
+        }
     }
 
     /// A caller with the process's working directory and no limit on files.
@@ -260,6 +271,42 @@ impl Drop for Caller {
 pub struct Browser {
     library: &'static Library,
     adapter: Handle,
+    /// Boxed again, so that the library can hold its address.
+    confirmer: Option<Box<Confirmer>>,
+}
+
+#[allow(dead_code)]
+impl Browser {
+    /// `announce` gets each request for approval, and says whether anybody may answer it. If not, it is denied.
+    pub fn asking(mut self, announce: impl Fn(Confirmation) -> bool + Send + Sync + 'static) -> Self {
+        extern "C" fn ask(confirmer: *const c_void, _: u64, json: Text) -> i32 {
+            // SAFETY: the browser, which owns the confirmer, outlives its calls, and the JSON outlives this one.
+            let (announce, json) = unsafe { (&*confirmer.cast::<Confirmer>(), CStr::from_ptr(json)) };
+            match serde_json::from_slice(json.to_bytes()).is_ok_and(announce) {
+                true => CONFIRM_LATER,
+                false => CONFIRM_NOBODY_TO_ASK,
+            }
+        }
+        let confirmer: &Confirmer = self.confirmer.insert(Box::new(Box::new(announce)));
+        (self.library.ad_set_confirm_callback)(self.adapter, ask, ptr::from_ref(confirmer).cast());
+        self
+    }
+
+    /// The requests that wait for an answer, oldest first.
+    pub fn confirmations(&self) -> Result<Vec<Confirmation>> {
+        #[derive(Deserialize)]
+        struct Waiting {
+            confirmations: Vec<Confirmation>,
+        }
+        let reply = self.library.reply(|out| (self.library.ad_list_confirmations)(self.adapter, out));
+        Ok(reply.data::<Waiting>()?.confirmations)
+    }
+
+    /// `answer` is `{approve, dangerAutoOkMs?, files?}`. It fails if the request no longer waits.
+    pub fn answer(&self, id: u64, answer: &impl Serialize) -> Result<()> {
+        let status = (self.library.ad_answer_confirmation)(self.adapter, id, c_json(answer)?.as_ptr());
+        if status == 0 { Ok(()) } else { Err(self.library.last_error()) }
+    }
 }
 
 impl Browser {

@@ -1,7 +1,7 @@
 //! The JSON that the library answers with.
 
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::failure::{Failure, Result};
@@ -101,4 +101,18 @@ pub struct Manifests {
     pub sessions: Vec<Manifest>,
     #[serde(default)]
     pub unreadable: Vec<String>,
+}
+
+/// A `page_exec` command that waits for a person's approval.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Confirmation {
+    pub id: u64,
+    /// `danger`, whose approval may cover further ones; `gesture`; or `files`, whose approval names paths.
+    pub kind: String,
+    pub cmd: String,
+    pub args: Value,
+    /// One line for a person. It may quote the page.
+    pub summary: String,
+    pub url: String,
+    pub expires_in_ms: u64,
 }

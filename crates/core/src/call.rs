@@ -9,6 +9,7 @@ use serde_json::value::RawValue;
 
 use crate::arguments::Arguments;
 use crate::command::{Command, CommandSpec, CommonArguments, EffectClass};
+use crate::confirm::Confirmer;
 use crate::deadline::{Cancel, Deadline};
 use crate::window::Window;
 use crate::{Delivery, Error, ErrorCode, Result, Session, arguments, commands};
@@ -22,6 +23,8 @@ pub struct Caller {
     /// The folders that hold every local file the call may read or write. Default: no limit.
     /// `.` is `directory`, unless that holds the home folder.
     pub allowed_folders: Option<Vec<PathBuf>>,
+    /// Whom to ask before a command that needs approval. Default: nobody, which denies it.
+    pub confirmer: Option<Confirmer>,
 }
 
 impl Caller {

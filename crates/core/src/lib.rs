@@ -20,6 +20,7 @@ mod call;
 pub mod command;
 pub mod commands;
 mod confinement;
+pub mod confirm;
 mod deadline;
 pub mod displays;
 mod downloads;

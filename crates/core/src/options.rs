@@ -74,6 +74,8 @@ pub struct SessionOptions {
     pub proxy: Option<String>,
     /// False refuses every command that runs a caller's script.
     pub allow_eval: bool,
+    /// Approve every `page_exec` command that would ask the host.
+    pub unattended: bool,
 }
 
 impl Default for SessionOptions {
@@ -91,6 +93,7 @@ impl Default for SessionOptions {
             color_scheme: ColorScheme::default(),
             proxy: None,
             allow_eval: true,
+            unattended: false,
         }
     }
 }

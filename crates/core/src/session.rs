@@ -7,6 +7,7 @@ use once_cell::sync::Lazy;
 use parking_lot::{Mutex, ReentrantMutex, ReentrantMutexGuard};
 use serde_json::Value;
 
+use crate::confirm::Confirmations;
 use crate::deadline::{Cancel, Deadline};
 use crate::downloads::Downloads;
 use crate::events::EventLog;
@@ -29,6 +30,7 @@ pub struct Session {
     pub(crate) refs: Mutex<RefStore>,
     pub(crate) seen: Mutex<snapshot::Memory>,
     pub(crate) holders: Holders,
+    pub(crate) confirmations: Confirmations,
     recorder: Option<Recorder>,
     turn: ReentrantMutex<()>,
 }
@@ -58,6 +60,7 @@ impl Session {
                 refs: Mutex::default(),
                 seen: Mutex::default(),
                 holders: Holders::default(),
+                confirmations: Confirmations::default(),
                 turn: ReentrantMutex::new(()),
             })
         };
@@ -169,6 +172,7 @@ impl Session {
 
     /// Closes every window, which discards the cookies and storage and fails the calls in progress.
     pub fn close(&self) {
+        self.confirmations.end_cover();
         self.windows.close_all();
     }
 }

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
+use agent_dock_core::confirm::Confirmer;
 use agent_dock_core::{Caller, Result, Session, SessionOptions};
+use parking_lot::RwLock;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
@@ -16,11 +18,17 @@ pub(crate) static ADAPTERS: Registry<AdAdapter> = Registry::new("adapter");
 /// process one session id gives one session, which lives while an adapter does. Threads may share one.
 pub struct AdAdapter {
     pub(crate) session: Arc<Session>,
+    pub(crate) confirmer: RwLock<Option<Confirmer>>,
 }
 
 impl AdAdapter {
     fn create(options: SessionOptions) -> Result<*mut Self> {
-        Ok(ADAPTERS.insert(Self { session: Session::hold(options)? }))
+        Ok(ADAPTERS.insert(Self { session: Session::hold(options)?, confirmer: RwLock::default() }))
+    }
+
+    /// The host's caller, who asks this adapter's confirm callback.
+    pub(crate) fn caller(&self, given: &Caller) -> Caller {
+        Caller { confirmer: self.confirmer.read().clone(), ..given.clone() }
     }
 
     pub(crate) fn call(&self, command: &str, args: Value) -> Result<Box<RawValue>> {

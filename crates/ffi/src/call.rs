@@ -96,7 +96,7 @@ pub extern "C" fn ad_call_as(
         let adapter = ADAPTERS.get(adapter)?;
         let caller = caller.map(AdCaller::read).transpose()?.unwrap_or_default();
         let args = args_json.optional("args_json")?.unwrap_or_default();
-        adapter.session.call_json(command.required("command")?, args, &caller).result
+        adapter.session.call_json(command.required("command")?, args, &adapter.caller(&caller)).result
     })
 }
 

@@ -13,6 +13,8 @@ pub mod call;
 
 pub mod tools;
 
+pub mod confirm;
+
 pub mod observe;
 
 pub mod action;

@@ -4,7 +4,7 @@ use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
 use agent_dock_core::render::Rendered;
-use agent_dock_core::{Caller, Error, tools};
+use agent_dock_core::{Error, tools};
 use serde_json::json;
 use serde_json::value::to_raw_value;
 
@@ -38,7 +38,7 @@ pub extern "C" fn ad_call_tool(
         let adapter = ADAPTERS.get(adapter)?;
         let caller = caller.map(AdCaller::read).transpose()?.unwrap_or_default();
         let (name, args) = (name.required("name")?, args_json.optional("args_json")?.unwrap_or_default());
-        let result = tools::call(&adapter.session, name, args, Caller::clone(&caller));
+        let result = tools::call(&adapter.session, name, args, adapter.caller(&caller));
         to_raw_value(&result).map_err(Error::internal)
     })
 }
