@@ -24,6 +24,7 @@
 #define AD_EXACT_REF_ENTRY_SIZE sizeof(AdExactRefEntry)
 #define AD_EXACT_WINDOW_INFO_SIZE sizeof(AdExactWindowInfo)
 #define AD_FIND_QUERY_SIZE sizeof(AdFindQuery)
+#define AD_NATIVE_HANDLE_SIZE sizeof(AdNativeHandle)
 #define AD_SCREENSHOT_TARGET_SIZE sizeof(AdScreenshotTarget)
 #define AD_TREE_OPTIONS_SIZE sizeof(AdTreeOptions)
 #define AD_WAIT_ARGS_SIZE sizeof(AdWaitArgs)
@@ -220,9 +221,10 @@ typedef struct {
   const char *window;
 } AdWaitScope;
 
-// Set exactly one of `pause_ms`, `element`, `window`, `text` and the members of `surfaces`.
+// Set exactly one of `pause`, `element`, `window`, `text` and the members of `surfaces`.
 typedef struct {
-  uint64_t pause_ms;
+  // In milliseconds.
+  uint64_t pause;
   // A ref.
   const char *element;
   // For `element`: "exists", "enabled", "visible", "actionable" or "value".
@@ -607,13 +609,16 @@ AdResult ad_resolve_element_exact(const AdAdapter *adapter,
 // adapter, which may have been destroyed by then.
 AdResult ad_free_handle(const AdAdapter *adapter, AdNativeHandle *handle);
 
+// The library's sizeof(AdNativeHandle).
+size_t ad_native_handle_size(void);
+
 // The library's sizeof(AdFindQuery).
 size_t ad_find_query_size(void);
 
 // The library's sizeof(AdExactRefEntry).
 size_t ad_exact_ref_entry_size(void);
 
-// Acts on an element at once, without the checks that it is visible, still, enabled and uncovered. The policy is
+// Acts on an element without the checks that it is visible, still and uncovered. The policy is
 // FOCUS_FALLBACK for PRESS_KEY, and otherwise HEADLESS. Free `out` with ad_free_action_result.
 AdResult ad_execute_action(const AdAdapter *adapter,
                            const AdNativeHandle *handle,
@@ -714,15 +719,18 @@ AdResult ad_session_list(char **out);
 // events (-1: 500; 0: all) of every process whose name starts with `event_prefix` (null: any), oldest first.
 AdResult ad_trace_show(const AdAdapter *adapter, int32_t limit, const char *event_prefix, char **out);
 
-// Saves the trace as one standalone HTML file at `path` (null: trace.html beside the manifest), and writes
-// an envelope whose data is {path, commands, skipped_lines}.
-AdResult ad_trace_export(const AdAdapter *adapter, const char *path, char **out);
+// Saves the latest `limit` events (-1 or 0: all) as one standalone HTML file at `path` (null: trace.html beside
+// the manifest), and writes an envelope whose data is {path, commands, skipped_lines}.
+AdResult ad_trace_export(const AdAdapter *adapter,
+                         int32_t limit,
+                         const char *path,
+                         char **out);
 
 // ad_trace_show by session id, with no adapter and so no browser.
 AdResult ad_session_trace_show(const char *session_id, int32_t limit, const char *event_prefix, char **out);
 
 // ad_trace_export by session id, with no adapter and so no browser.
-AdResult ad_session_trace_export(const char *session_id, const char *path, char **out);
+AdResult ad_session_trace_export(const char *session_id, int32_t limit, const char *path, char **out);
 
 #ifdef __cplusplus
 }  // extern "C"

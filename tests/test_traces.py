@@ -79,7 +79,9 @@ def test_a_secret_reaches_no_trace_log_or_export(traced, site, home, caplog):
     url = site.page(
         f"""<title>{SECRET}</title><input id=a aria-label={SECRET}><input id=b type=password>
         <button id=go onclick="history.pushState(0, '', '/{SECRET}?q=' + a.value); throw Error(a.value)">{SECRET}</button>
-        <button id=off disabled>{SECRET}</button><div id=odd role={SECRET} tabindex=0>odd</div>"""  # noqa: E501
+        <button id=off disabled>{SECRET}</button><div id=odd role={SECRET} tabindex=0>odd</div>
+        <select id=s><option>other<option>{SECRET}</select><div id=rich contenteditable>old</div>
+        <input id=f type=file><button id=ask onclick="a.value = prompt(a.value)">ask</button>"""  # noqa: E501
     )
     traced.call("open", url=f"{url.replace('//', f'//{SECRET}:{SECRET}@')}?token={SECRET}#{SECRET}")
     traced.call("fill", target="#a", text=SECRET)
@@ -87,13 +89,31 @@ def test_a_secret_reaches_no_trace_log_or_export(traced, site, home, caplog):
         traced.call("press", target="#b", key=letter)
     assert js(traced, "b.value") == SECRET
     traced.call("click", target="#go")
-    attempts = [
-        ("type", {"target": "#b", "text": SECRET}),
+    (upload := home.parent / SECRET).touch()
+    actions = [
+        ("type", {"target": "#b", "text": SECRET, "observe": True}),
+        ("fill", {"target": "#rich", "text": SECRET, "submit": True}),
+        ("select", {"target": "#s", "values": SECRET}),
+        ("upload", {"target": "#f", "files": [upload]}),
+        ("click", {"target": "#ask"}),
+        ("dialog", {"accept": True, "text": SECRET}),
+        ("wait", {"target": "#a", "predicate": "value", "value": SECRET}),
+        ("wait", {"text": SECRET}),
+        ("find", {"text": SECRET}),
+        ("batch", {"steps": [{"command": "fill", "args": {"target": "#a", "text": SECRET}}]}),
         ("click", {"target": "#odd"}),
+    ]
+    for command, args in actions:
+        traced.call(command, **args)
+    attempts = [
+        ("select", {"target": "#s", "values": f"no {SECRET}", "timeout_ms": 0}),
+        ("fill", {"target": "#go", "text": SECRET, "timeout_ms": 0}),
+        ("page_exec", {"cmd": "Input.setValue", "args": {"selector": "#a", "value": SECRET}}),
+        ("page_exec", {"cmd": "DOM.querySelector", "args": {"selector": "#a"}}),
+        ("page_exec", {"cmd": SECRET}),
         ("eval", {"expression": f"document.cookie = 'a={SECRET}', {{status: a.value, url: location.href}}"}),
         ("eval", {"expression": f"throw {{checks: [{{check: '{SECRET}'}}]}}"}),
         ("set_cookies", {"cookies": [{"name": SECRET, "value": SECRET, "url": url}]}),
-        ("batch", {"steps": [{"command": "fill", "args": {"target": "#a", "text": SECRET}}]}),
         *((name, {}) for name in ["cookies", "snapshot", "read", "console", "network", "windows", SECRET]),
         ("get", {"target": "#a"}),
         ("click", {"target": "#off", "timeout_ms": 0}),
@@ -110,7 +130,7 @@ def test_a_secret_reaches_no_trace_log_or_export(traced, site, home, caplog):
 
     trace.export("run")
     events = trace.show("run", event="command.start")["events"]
-    assert len(events) == 4 + len(SECRET) + len(attempts) + 1  # The batch's step.
+    assert len(events) == 4 + len(SECRET) + len(actions) + len(attempts) + 1  # The batch's step.
     assert all(event["args"]["key"] == REDACTED for event in events if event["command"] == "press")
     stored = [path.read_text() for path in home.rglob("*") if path.is_file()]
     assert len(stored) == 3
@@ -126,6 +146,8 @@ def test_the_files_of_several_processes_merge_in_order(traced, home):
     assert len(list((home / "sessions/run/trace").iterdir())) == 2
     latest = trace.show("run", limit=1)
     assert (latest["total"], [event["command"] for event in latest["events"]]) == (6, ["read"])
+    timeline = Path(trace.export("run", limit=2)).read_text()
+    assert "<b>read</b>" in timeline and "<b>snapshot</b>" not in timeline and "left out: 4" in timeline
 
 
 def test_a_torn_line_loses_only_itself(traced, home):

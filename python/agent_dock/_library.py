@@ -32,6 +32,7 @@ SIGNATURES: dict[str, tuple[Any, list[Any]]] = {
     "ad_adapter_create_with_options": (c_void_p, [c_char_p]),
     "ad_adapter_destroy": (None, [c_void_p]),
     "ad_call_as": (c_int32, [c_void_p, POINTER(AdCaller), c_char_p, c_char_p, _OUT]),
+    "ad_render": (c_int32, [c_char_p, _OUT]),
     "ad_tools": (c_int32, [_OUT]),
     "ad_call_tool": (c_int32, [c_void_p, POINTER(AdCaller), c_char_p, c_char_p, _OUT]),
     "ad_cancel_token_create": (c_void_p, []),
@@ -46,7 +47,7 @@ SIGNATURES: dict[str, tuple[Any, list[Any]]] = {
     "ad_session_end": (c_int32, [c_char_p, _OUT]),
     "ad_session_list": (c_int32, [_OUT]),
     "ad_session_trace_show": (c_int32, [c_char_p, c_int32, c_char_p, _OUT]),
-    "ad_session_trace_export": (c_int32, [c_char_p, c_char_p, _OUT]),
+    "ad_session_trace_export": (c_int32, [c_char_p, c_int32, c_char_p, _OUT]),
 }
 
 
@@ -121,6 +122,6 @@ def request(function: Callable[..., int], *args: object) -> dict[str, Any]:
     _logs.flush()
     envelope = _decode(text.decode())[0]
     if not envelope["ok"]:
-        raise AgentDockError.of(envelope["error"])
+        raise AgentDockError.of(envelope["error"] | {"text": request(library.ad_render, text)["text"]})
     data: dict[str, Any] = envelope["data"]
     return data

@@ -69,10 +69,11 @@ static inline AdAdapter *open_window(const char *url, AdExactWindowInfo *window)
 // The ref of the element with this id. It lasts until the thread's next use of this function.
 static inline const char *ref_of(AdAdapter *adapter, const char *id) {
     static __thread char ref[96];
-    char args[96];
+    char args[96], *found;
     snprintf(args, sizeof args, "{\"css\":\"#%s\"}", id);
-    OK(ad_call(adapter, "find", args, out()));
-    CHECK(has(reply, "\"ref_id\"") && sscanf(strstr(reply, "\"ref_id\""), "\"ref_id\":\"%95[^\"]", ref) == 1);
+    OK(ad_call(adapter, "find", args, &found));
+    CHECK(has(found, "\"ref_id\"") && sscanf(strstr(found, "\"ref_id\""), "\"ref_id\":\"%95[^\"]", ref) == 1);
+    ad_free_string(found);
     return ref;
 }
 

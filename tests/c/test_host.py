@@ -1,6 +1,12 @@
 import json
+import os
+import signal
+import subprocess
 
 import pytest
+
+from support import eventually
+from support.hosts import descendants, is_running
 
 
 @pytest.mark.parametrize(
@@ -31,3 +37,14 @@ def test_logs_reach_the_calling_thread_without_user_text(build, run, site):
 
 def test_a_panic_becomes_an_error_and_the_session_lives_on(build, run):
     assert run(build("tests/c/panic.c")) == ""
+
+
+def test_a_window_of_a_crashed_process_is_refused_even_once_it_shows_a_page_again(build, site):
+    command = [build("tests/c/crash.c"), site.page("<button>Go</button>")]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as host:
+        assert host.stdout.readline() == b"ready\n"
+        processes = descendants(host.pid, "WebKitWebProcess")
+        for pid in processes:
+            os.kill(pid, signal.SIGKILL)
+        eventually(lambda: not any(map(is_running, processes)))
+    assert host.returncode == 0

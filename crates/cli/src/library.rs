@@ -80,7 +80,7 @@ functions! {
     ad_session_end: extern "C" fn(Text, Out) -> i32,
     ad_session_list: extern "C" fn(Out) -> i32,
     ad_session_trace_show: extern "C" fn(Text, i32, Text, Out) -> i32,
-    ad_session_trace_export: extern "C" fn(Text, Text, Out) -> i32,
+    ad_session_trace_export: extern "C" fn(Text, i32, Text, Out) -> i32,
     ad_set_log_callback: extern "C" fn(LogCallback) -> i32,
     ad_cancel_token_create: extern "C" fn() -> Handle,
     ad_cancel_token_cancel: extern "C" fn(Handle) -> i32,
@@ -160,7 +160,7 @@ impl Library {
     pub fn export_trace(&self, session: &str, path: Option<&Path>) -> Result<Reply> {
         let (session, path) = (c_text(session)?, path.map(c_path).transpose()?);
         let path = path.as_deref().map_or(ptr::null(), CStr::as_ptr);
-        Ok(self.reply(|out| (self.ad_session_trace_export)(session.as_ptr(), path, out)))
+        Ok(self.reply(|out| (self.ad_session_trace_export)(session.as_ptr(), -1, path, out)))
     }
 
     pub fn log_to(&self, callback: LogCallback) {

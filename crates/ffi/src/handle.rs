@@ -142,6 +142,12 @@ pub extern "C" fn ad_free_handle(adapter: *const AdAdapter, handle: Option<&mut 
     })
 }
 
+/// The library's sizeof(AdNativeHandle).
+#[unsafe(no_mangle)]
+pub extern "C" fn ad_native_handle_size() -> usize {
+    size_of::<AdNativeHandle>()
+}
+
 /// The library's sizeof(AdFindQuery).
 #[unsafe(no_mangle)]
 pub extern "C" fn ad_find_query_size() -> usize {

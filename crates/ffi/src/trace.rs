@@ -28,15 +28,20 @@ fn folder_of(adapter: *const AdAdapter) -> Result<SessionFolder> {
     })?)
 }
 
-fn show(folder: SessionFolder, limit: i32, event_prefix: Text) -> Result<Box<RawValue>> {
+/// None for the default.
+fn event_limit(limit: i32) -> Result<Option<usize>> {
     if limit < -1 {
         return Err(Error::invalid(format!("`limit` is {limit}; use -1 for the default, or 0 for all")));
     }
-    data(folder.show(limit.try_into().ok(), event_prefix.optional("event_prefix")?.unwrap_or_default())?)
+    Ok(limit.try_into().ok())
 }
 
-fn export(folder: SessionFolder, path: Text) -> Result<Box<RawValue>> {
-    data(folder.export(path.path())?)
+fn show(folder: SessionFolder, limit: i32, event_prefix: Text) -> Result<Box<RawValue>> {
+    data(folder.show(event_limit(limit)?, event_prefix.optional("event_prefix")?.unwrap_or_default())?)
+}
+
+fn export(folder: SessionFolder, limit: i32, path: Text) -> Result<Box<RawValue>> {
+    data(folder.export(event_limit(limit)?, path.path())?)
 }
 
 /// Writes a session's manifest, and an envelope whose data is {version, id, trace, started_ms}. With `trace`,
@@ -78,15 +83,16 @@ pub extern "C" fn ad_trace_show(
     boundary::envelope("trace_show", out, || show(folder_of(adapter)?, limit, event_prefix))
 }
 
-/// Saves the trace as one standalone HTML file at `path` (null: trace.html beside the manifest), and writes
-/// an envelope whose data is {path, commands, skipped_lines}.
+/// Saves the latest `limit` events (-1 or 0: all) as one standalone HTML file at `path` (null: trace.html beside
+/// the manifest), and writes an envelope whose data is {path, commands, skipped_lines}.
 #[unsafe(no_mangle)]
 pub extern "C" fn ad_trace_export(
     adapter: *const AdAdapter,
+    limit: i32,
     path: Text,
     out: Option<&mut MaybeUninit<*mut c_char>>,
 ) -> AdResult {
-    boundary::envelope("trace_export", out, || export(folder_of(adapter)?, path))
+    boundary::envelope("trace_export", out, || export(folder_of(adapter)?, limit, path))
 }
 
 /// ad_trace_show by session id, with no adapter and so no browser.
@@ -104,8 +110,9 @@ pub extern "C" fn ad_session_trace_show(
 #[unsafe(no_mangle)]
 pub extern "C" fn ad_session_trace_export(
     session_id: Text,
+    limit: i32,
     path: Text,
     out: Option<&mut MaybeUninit<*mut c_char>>,
 ) -> AdResult {
-    boundary::envelope("trace_export", out, || export(named(session_id)?, path))
+    boundary::envelope("trace_export", out, || export(named(session_id)?, limit, path))
 }

@@ -131,7 +131,7 @@ fn perform(
     report.map(Into::into).map_err(Error::internal)
 }
 
-/// Acts on an element at once, without the checks that it is visible, still, enabled and uncovered. The policy is
+/// Acts on an element without the checks that it is visible, still and uncovered. The policy is
 /// FOCUS_FALLBACK for PRESS_KEY, and otherwise HEADLESS. Free `out` with ad_free_action_result.
 #[unsafe(no_mangle)]
 pub extern "C" fn ad_execute_action(

@@ -28,10 +28,11 @@ pub struct AdWaitScope {
     window: Text,
 }
 
-/// Set exactly one of `pause_ms`, `element`, `window`, `text` and the members of `surfaces`.
+/// Set exactly one of `pause`, `element`, `window`, `text` and the members of `surfaces`.
 #[repr(C)]
 pub struct AdWaitArgs {
-    pause_ms: u64,
+    /// In milliseconds.
+    pause: u64,
     /// A ref.
     element: Text,
     /// For `element`: "exists", "enabled", "visible", "actionable" or "value".
@@ -53,7 +54,7 @@ impl AdWaitArgs {
     fn arguments(&self) -> Result<Value> {
         let element = self.element.optional("args.element")?.map(full_ref).transpose()?;
         Ok(json!({
-            "ms": (self.pause_ms > 0).then_some(self.pause_ms),
+            "ms": (self.pause > 0).then_some(self.pause),
             "target": element.map(|element| element.to_string()),
             "predicate": self.predicate.optional("args.predicate")?,
             "value": self.value.optional("args.value")?,

@@ -48,9 +48,10 @@ impl SessionFolder {
         Self::of(&format!("run-{:08x}", getrandom::u32().map_err(Error::internal)?))
     }
 
-    /// Writes the trace as one HTML file. Default: `trace.html` in this folder.
-    pub fn export(&self, path: Option<PathBuf>) -> Result<Exported> {
-        let trace = self.read_trace()?;
+    /// Writes the latest events as one HTML file. Default: all of them, to `trace.html` in this folder.
+    pub fn export(&self, limit: Option<usize>, path: Option<PathBuf>) -> Result<Exported> {
+        let mut trace = self.read_trace()?;
+        trace.keep_latest(limit.unwrap_or(0));
         let timeline = timeline::Timeline::of(&self.id, &trace);
         let path = path.unwrap_or_else(|| self.path.join("trace.html"));
         let path = std::path::absolute(&path)

@@ -27,6 +27,8 @@ pub(super) struct Event {
 #[derive(Default)]
 pub(super) struct Trace {
     pub events: Vec<Event>,
+    /// How many earlier events a limit took away.
+    pub left_out: usize,
     pub skipped_lines: usize,
     /// One for each file that had such lines.
     pub warnings: Vec<String>,
@@ -47,12 +49,11 @@ pub struct Excerpt {
 impl SessionFolder {
     /// The latest events whose name starts with `prefix`. A limit of 0 means all.
     pub fn show(&self, limit: Option<usize>, prefix: &str) -> Result<Excerpt> {
-        let Trace { mut events, skipped_lines, warnings } = self.read_trace()?;
-        events.retain(|event| event.event.starts_with(prefix));
-        let total = events.len();
-        if let limit @ 1.. = limit.unwrap_or(DEFAULT_LIMIT) {
-            events.drain(..total.saturating_sub(limit));
-        }
+        let mut trace = self.read_trace()?;
+        trace.events.retain(|event| event.event.starts_with(prefix));
+        trace.keep_latest(limit.unwrap_or(DEFAULT_LIMIT));
+        let Trace { events, left_out, skipped_lines, warnings } = trace;
+        let total = left_out + events.len();
         Ok(Excerpt { session: self.id.clone(), events, total, skipped_lines, warnings })
     }
 
@@ -74,6 +75,13 @@ impl SessionFolder {
 }
 
 impl Trace {
+    /// A limit of 0 means all.
+    pub fn keep_latest(&mut self, limit: usize) {
+        if limit > 0 {
+            self.left_out += self.events.drain(..self.events.len().saturating_sub(limit)).len();
+        }
+    }
+
     fn add(&mut self, file: &Path, bytes: &[u8]) -> Result<()> {
         let process = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let mut first_problem = None;

@@ -110,6 +110,9 @@ impl Display for Timeline<'_> {
         for warning in &self.trace.warnings {
             writeln!(f, "<p class=warning>Skipped in {}.</p>", Escaped(warning))?;
         }
+        if self.trace.left_out > 0 {
+            writeln!(f, "<p class=warning>Earlier events left out: {}.</p>", self.trace.left_out)?;
+        }
         match (self.trace.events.first(), self.trace.events.last()) {
             (Some(first), Some(last)) => {
                 self.write_summary(f, first, last)?;
