@@ -31,6 +31,8 @@ def optional(annotation: str) -> str:
 def input_type(schema: Schema, is_path: bool) -> str:
     def name(form: Schema) -> str:
         match form.get("type"):
+            case "array" if is_path:
+                return "str | PathLike[str] | Sequence[str | PathLike[str]]"
             case "array":
                 return f"Sequence[{input_type(form.get('items', {}), is_path)}]"
             case "object":

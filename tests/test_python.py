@@ -109,6 +109,13 @@ def test_an_error_has_a_class_and_says_whether_a_retry_is_safe(page):
     assert not pickle.loads(pickle.dumps(caught.value)).retry_safe
 
 
+def test_an_error_prints_the_candidates_that_it_suggests(page):
+    with pytest.raises(errors.AmbiguousTargetError) as caught:
+        page("<button>Edit</button><button>Edit</button>").click("Edit")
+    refs = [candidate["ref_id"].split(":")[-1] for candidate in caught.value.details["candidates"]]
+    assert len(refs) == 2 and all(re.search(rf"\b{ref}\b", str(caught.value)) for ref in refs)
+
+
 def test_what_c_cannot_carry_is_refused(page):
     browser = page(FORM)
     for command, args in ("snapshot\0x", {}), ("fill", {"target": "Email", "text": b"bytes"}):

@@ -622,7 +622,7 @@ class Commands:
     def upload(
         self,
         target: str | dict[str, Any],
-        files: Sequence[str | PathLike[str]],
+        files: str | PathLike[str] | Sequence[str | PathLike[str]],
         *,
         observe: bool | None = None,
         force: bool | None = None,

@@ -33,7 +33,8 @@ class AgentDockError(Exception):
         return self.disposition is not None and self.disposition["retry"] == "safe"
 
     def __str__(self) -> str:
-        text = f"{self.code}: {self.message}"
+        """With the details that matter, such as the candidates to choose from."""
+        text: str = self.args[0].get("text") or f"{self.code}: {self.message}"
         return f"{text}\n{self.suggestion}" if self.suggestion else text
 
 
