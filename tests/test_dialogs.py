@@ -92,15 +92,6 @@ def test_open_cancels_the_dialog_of_the_page_that_it_leaves(page, site):
     assert js(browser, "localStorage.answer") == "false"
 
 
-def test_closing_is_the_way_out_of_endless_dialogs(browser, site):
-    browser.call("open", url=site.page("<button onclick='for (;;) alert(1)'>Trap</button>"))
-    browser.call("click", target="Trap")
-    free = site.page("<title>Free</title>")
-    assert failure(browser, "open", url=free).code == "DIALOG_OPEN"
-    browser.call("close_window")
-    assert browser.call("open", url=free)["title"] == "Free"
-
-
 def test_beforeunload_is_accepted_and_reported(page, site):
     away = site.page("<title>Away</title>")
     html = f"<script>onbeforeunload = event => event.preventDefault()</script><input><a href={away}>Leave</a>"

@@ -168,6 +168,14 @@ def test_losing_the_display_stops_the_engine_and_not_the_host(start_host, site):
     assert host.finish() == (0, "")
 
 
+def test_a_host_can_exit_after_its_desktop_has_gone(start_host):
+    with Desktop() as desktop:
+        host = start_host(DISPLAY=desktop.display)
+        host.open()
+    assert "X display was lost" in refusal(host.open).message
+    assert host.finish() == (0, "")
+
+
 def test_a_session_bus_may_come_and_go(start_host, site, tmp_path_factory):
     address = f"unix:path={tmp_path_factory.mktemp('bus')}/socket"
     command = ["dbus-daemon", "--session", "--nofork", "--print-address", f"--address={address}"]

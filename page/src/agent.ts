@@ -2,6 +2,7 @@
 
 import { actMethods } from "./act/methods";
 import { frameId, serve } from "./channel";
+import { clipboardMethods } from "./clipboard";
 import { debugMethods } from "./debug/methods";
 import { expectProbe } from "./debug/probe-line";
 import { setWatch, type Watch } from "./debug/watch";
@@ -32,6 +33,7 @@ if (globalThis.running?.document !== document) {
     ...lifecycleMethods,
     ...locateMethods,
     ...actMethods,
+    ...clipboardMethods,
     ...seeMethods,
     ...pictureMethods,
     ...waitMethods,

@@ -15,6 +15,8 @@ export type Notice =
   | { kind: "parsed" }
   | { kind: "changed" }
   | { kind: "gone" }
+  | { kind: "copied"; text: string }
+  | { kind: "paste" }
   | { kind: "reports"; reports: object[] };
 
 interface Request {

@@ -110,7 +110,7 @@ class DownloadList(_records.Record):
 
 
 class Effect(_records.Record):
-    kind: Literal["navigation", "navigation_failed", "form_resubmitted", "dialog", "popup", "popup_blocked", "window_closed", "download", "file_chooser", "page_error"]
+    kind: Literal["navigation", "navigation_failed", "form_resubmitted", "dialog", "popup", "popup_blocked", "window_closed", "page_ended", "download", "file_chooser", "page_error"]
     url: str | None
     status: int | None
     same_document: bool

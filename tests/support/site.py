@@ -6,6 +6,7 @@ import contextlib
 import itertools
 import mimetypes
 import socket
+import ssl
 import sys
 import threading
 from collections.abc import Callable, Iterable, Mapping
@@ -57,7 +58,7 @@ Handler = Callable[[Request], Response | str]
 class Site:
     """An HTTP/1.1 server on a free loopback port. Closing it raises the first error that a handler raised."""
 
-    def __init__(self, host: str = "127.0.0.1") -> None:
+    def __init__(self, host: str = "127.0.0.1", tls: ssl.SSLContext | None = None) -> None:
         self.requests: list[Request] = []
         self.closed = threading.Event()
         """A handler that must never answer waits on this."""
@@ -65,9 +66,11 @@ class Site:
         self._mounts: dict[str, Path] = {}
         self._page_numbers = itertools.count(1)
         self._server = _Server(self._answer)
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
         self.port = self._server.server_port
         self.host = host
-        self.origin = f"http://{host}:{self.port}"
+        self.origin = f"{'https' if tls else 'http'}://{host}:{self.port}"
         threading.Thread(target=self._server.serve_forever, daemon=True).start()
 
     def __enter__(self) -> Site:
@@ -157,7 +160,7 @@ class _Server(ThreadingHTTPServer):
     def handle_error(self, *_: Any) -> None:
         # A browser may drop a connection at any time.
         error = sys.exc_info()[1]
-        if error and not isinstance(error, ConnectionError):
+        if error and not isinstance(error, ConnectionError | ssl.SSLError):
             self.errors.append(error)
 
     def stop(self) -> None:

@@ -69,7 +69,11 @@ impl WindowState {
                 frames.parent_ids.remove(&id);
             }
             Notice::Reports { reports } => reports.into_iter().for_each(|report| self.apply_report(report)),
-            Notice::Child { .. } | Notice::Parsed | Notice::Changed => {}
+            Notice::Child { .. }
+            | Notice::Parsed
+            | Notice::Changed
+            | Notice::Copied { .. }
+            | Notice::Paste => {}
         }
     }
 }

@@ -91,6 +91,10 @@ impl<'a> Call<'a> {
             ErrorCode::InvalidArgs if C::EFFECT != EffectClass::Reads => {
                 error.or_delivery(Delivery::NotDelivered)
             }
+            ErrorCode::Timeout => match self.window() {
+                Ok(window) => window.explain_timeout(error),
+                Err(_) => error,
+            },
             _ => error,
         })
     }

@@ -42,6 +42,10 @@ pub enum Effect {
     WindowClosed {
         window: String,
     },
+    /// A stuck page's process was ended to make way for a load.
+    PageEnded {
+        reason: String,
+    },
     Download(Download),
     FileChooser {
         message: &'static str,

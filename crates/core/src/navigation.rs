@@ -74,6 +74,11 @@ impl Loads {
         self.started > mark.0
     }
 
+    /// Whether our request since `mark` has replaced the page, or has ended without doing so.
+    pub fn has_left(&self, mark: LoadMark) -> bool {
+        (self.started_since(mark) && self.stage >= Stage::Commit) || !self.busy || self.refusal.is_some()
+    }
+
     pub fn reach(&mut self, stage: Stage) {
         // The document on its way out may still report.
         if self.stage != Stage::Requested {
@@ -139,21 +144,23 @@ impl Window {
         stage: Option<Stage>,
     ) -> Result<()> {
         let deadline = &call.deadline;
-        let mark = {
+        {
             let mut state = self.state();
             state.crash = None;
-            state.check_usable()?;
+            // Going to a URL cancels the page's dialog.
+            if state.dialog.is_none() || !matches!(destination, Destination::Url(_)) {
+                state.check_usable()?;
+            }
             state.loads.refusal = None;
-            state.begin_change()
-        };
-        self.ask_engine(deadline, "the load to start", |view, done| view.navigate(destination, done))?;
-        self.wait_for_loads(deadline, "the page to respond", |loads| {
-            loads.started_since(mark) || !loads.busy || loads.refusal.is_some()
-        })
-        .and_then(|()| match stage {
+            state.begin_change();
+        }
+        let mark = self
+            .leave_for(destination, deadline)
+            .map_err(|error| error.or_delivery(Delivery::DeliveryUncertain))?;
+        match stage {
             Some(stage) => self.reach(stage, mark, deadline).and_then(|()| self.follow_offshoots(call)),
             None => self.follow_navigation(call, mark),
-        })
+        }
         .or_else(|error| {
             let loads = &self.state().loads;
             let has_arrived = loads.started_since(mark) && loads.stage >= Stage::Commit;

@@ -17,7 +17,9 @@ use crate::state::State;
 use crate::trace::Recorder;
 use crate::window::Window;
 use crate::window_list::WindowList;
-use crate::{Call, Caller, Error, Reply, Result, SessionOptions, arguments, commands, engine, snapshot};
+use crate::{
+    Call, Caller, Clipboard, Error, Reply, Result, SessionOptions, arguments, commands, engine, snapshot,
+};
 
 static NAMED: Lazy<Mutex<HashMap<String, Weak<Session>>>> = Lazy::new(Mutex::default);
 
@@ -88,6 +90,10 @@ impl Session {
 
     pub fn events(&self) -> &EventLog {
         &self.windows.events
+    }
+
+    pub fn clipboard(&self) -> &Clipboard {
+        &self.windows.clipboard
     }
 
     /// Runs any command of the table.

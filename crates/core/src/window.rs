@@ -12,6 +12,7 @@ use crate::engine::{Answer, Dialog, Done, Presence, View, ViewEvent, WebProcess}
 use crate::events::WindowLog;
 use crate::events::requests::Requests;
 use crate::exact::Generation;
+use crate::liveness::Liveness;
 use crate::navigation::{LoadMark, Loads};
 use crate::{Delivery, Error, ErrorCode, Result};
 
@@ -49,6 +50,7 @@ pub struct WindowState {
     /// Why the web process ended, until the next load starts another.
     pub crash: Option<String>,
     pub(crate) generation: Generation,
+    pub liveness: Liveness,
     pub closed: bool,
 }
 
@@ -64,6 +66,7 @@ impl WindowState {
     fn apply(&mut self, event: ViewEvent) {
         self.revision += 1;
         self.record(&event);
+        self.liveness.hear(&event);
         match event {
             ViewEvent::Load(event) => self.apply_load(event),
             ViewEvent::Agent { frame, notice } => self.apply_notice(frame, notice),
@@ -181,6 +184,7 @@ impl Window {
             if state.closed {
                 return Err(Error::new(ErrorCode::WindowNotFound, format!("window {} was closed", self.id)));
             }
+            self.watch_liveness(&mut state, deadline);
             self.monitor.changed.wait_for(&mut state, deadline.next_sleep(awaited)?);
         }
     }

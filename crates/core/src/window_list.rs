@@ -7,10 +7,10 @@ use parking_lot::Mutex;
 use crate::deadline::Deadline;
 use crate::downloads::Downloads;
 use crate::effects::Effect;
-use crate::engine::{DownloadSink, Listener, Owner, Profile, View, ViewEvent};
+use crate::engine::{DownloadSink, Listener, Notice, Owner, Profile, View, ViewEvent};
 use crate::events::{EventLog, Kind, WindowLog};
 use crate::window::{Blocker, Window};
-use crate::{Error, ErrorCode, Result, SessionOptions};
+use crate::{Clipboard, Error, ErrorCode, Result, SessionOptions};
 
 const MAX_WINDOWS: usize = 32;
 const LONGEST_DATA_URL: usize = 60;
@@ -20,6 +20,7 @@ pub struct WindowList {
     members: Mutex<Members>,
     pub downloads: Arc<Downloads>,
     pub events: Arc<EventLog>,
+    pub clipboard: Clipboard,
 }
 
 #[derive(Default)]
@@ -33,7 +34,12 @@ struct Members {
 
 impl WindowList {
     pub fn new(downloads: Downloads) -> Arc<Self> {
-        Arc::new(Self { members: Mutex::default(), downloads: Arc::new(downloads), events: Arc::default() })
+        Arc::new(Self {
+            members: Mutex::default(),
+            downloads: Arc::new(downloads),
+            clipboard: Clipboard::default(),
+            events: Arc::default(),
+        })
     }
 
     /// In the order that they opened.
@@ -125,6 +131,8 @@ impl WindowList {
                 window.state().effects.push(Effect::WindowClosed { window: window.id.clone() });
                 self.close(window);
             }
+            Agent { notice: Notice::Copied { text }, .. } => self.clipboard.set_text(text),
+            Agent { notice: Notice::Paste, frame } => self.clipboard.paste_into(window, frame),
             event => window.apply(event),
         }
         if concerns_others {
@@ -180,6 +188,7 @@ impl WindowList {
         };
         closing.iter().for_each(|window| window.close());
         self.events.on_close();
+        self.clipboard.set_text(String::new());
     }
 
     fn showing(&self, view: View) -> Option<Arc<Window>> {

@@ -1,5 +1,6 @@
 // The agent's end of the line to the probe. What comes from there is the page's word.
 
+import { keepCopy } from "../clipboard";
 import {
   AGENT_READY,
   type Capture,
@@ -86,6 +87,8 @@ export function runInProbe(
 function hear(heard: ProbeReport): void {
   if (heard.type === "work") {
     work = heard;
+  } else if (heard.type === "copied") {
+    keepCopy(heard.text);
   } else if (!("id" in heard)) {
     say(heard);
   } else if (heard.type === "ran") {

@@ -75,6 +75,7 @@ export type ProbeReport =
       background: boolean;
     }
   | ({ type: "work" } & Work)
+  | { type: "copied"; text: string }
   | { type: "body"; of: "request" | "response"; id: number; transport: string; url: string; body: string }
   | ({ type: "socket"; id: number; phase: string; url: string } & SocketDetails)
   /** No `outcome` means that the frame's policy forbade the script, which has not run. */

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::agent::Agent;
 use crate::command::{Command, CommandSpec, EffectClass};
 use crate::effects::Effect;
-use crate::engine::{Answer, Destination, Revisit};
+use crate::engine::{Destination, Revisit};
 pub use crate::navigation::Stage;
 use crate::window::Window;
 use crate::{Call, Error, Result, address};
@@ -96,12 +96,7 @@ impl Command for Open {
             (Some(_), false) => call.window()?,
             (None, false) => session.window_or_new(&call.deadline)?,
         };
-        // Leaving a page cancels its dialog, as it does for a person.
-        let has_dialog = window.state().dialog.is_some();
-        let dismissed = has_dialog.then(|| window.answer_dialog(&call.deadline, Answer::Dismissed, None));
-        let mut opened = Opened::after(call, &window, destination, self.wait)?;
-        opened.effects.splice(..0, dismissed.and_then(Result::ok).map(Effect::Dialog));
-        Ok(opened)
+        Opened::after(call, &window, destination, self.wait)
     }
 }
 

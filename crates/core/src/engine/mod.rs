@@ -142,11 +142,17 @@ pub enum Notice {
     /// The document may have changed since a wait looked at it.
     Changed,
     Gone,
+    Copied {
+        text: String,
+    },
+    /// A key chord has asked for the clipboard.
+    Paste,
     Reports {
         reports: Vec<Report>,
     },
 }
 
+#[derive(Clone)]
 pub enum Destination {
     Url(String),
     /// Without `resubmit`, a page that answered a posted form is refused.
@@ -156,6 +162,7 @@ pub enum Destination {
     },
 }
 
+#[derive(Clone, Copy)]
 pub enum Revisit {
     Back,
     Forward,

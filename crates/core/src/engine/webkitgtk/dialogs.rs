@@ -81,7 +81,6 @@ pub(super) fn connect(page: &Rc<Page>) {
     webview.connect_run_color_chooser(move |_, request| unless_human(&handle, || request.finish()));
     // The print dialog would block the UI thread, and so every session.
     webview.connect_print(|_, _| true);
-    webview.connect_enter_fullscreen(|_| true);
 }
 
 /// Stands in for a native widget, unless a person has asked for it. True if it did.

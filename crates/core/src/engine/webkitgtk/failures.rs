@@ -18,6 +18,7 @@ type LossHandler = Option<unsafe extern "C" fn(display: *mut c_void) -> c_int>;
 unsafe extern "C" {
     fn XSetErrorHandler(handler: ErrorHandler) -> ErrorHandler;
     fn XSetIOErrorHandler(handler: LossHandler) -> LossHandler;
+    fn XUnlockDisplay(display: *mut c_void);
 }
 
 static HOST_X_HANDLERS: OnceCell<(ErrorHandler, LossHandler)> = OnceCell::new();
@@ -82,6 +83,10 @@ unsafe extern "C" fn on_x_loss(display: *mut c_void) -> c_int {
     match HOST_X_HANDLERS.get() {
         // SAFETY: the argument is Xlib's own.
         Some(&(_, Some(handler))) if !ui_thread::is_current() => unsafe { handler(display) },
-        _ => ui_thread::stop("the connection to its X display was lost"),
+        _ => {
+            // SAFETY: Xlib locks the display for this handler. Libraries that clean up at exit would wait for it.
+            unsafe { XUnlockDisplay(display) };
+            ui_thread::stop("the connection to its X display was lost")
+        }
     }
 }

@@ -14,7 +14,7 @@ use webkit2gtk::{
 };
 
 use super::view::{Page, View};
-use super::{local_files, popups, preferences, process};
+use super::{local_files, memory, permissions, popups, preferences, process};
 use crate::engine::{Destination, Done, LoadEvent, Revisit, ViewEvent};
 use crate::{Delivery, Error, ErrorCode, Result, address};
 
@@ -193,7 +193,7 @@ fn on_load_changed(page: &Page, event: webkit2gtk::LoadEvent) {
             page.report(LoadEvent::Started);
         }
         webkit2gtk::LoadEvent::Committed => {
-            super::memory::watch_new_processes();
+            memory::watch_new_processes();
             tracker.provisional.set(false);
             let response = page.webview.main_resource().and_then(|resource| resource.response());
             let url = page.address();
@@ -237,6 +237,11 @@ fn on_navigation_requested(page: &Page, decision: &NavigationPolicyDecision) -> 
     let request = action.request()?;
     let url = String::from(request.uri()?);
     if local_files::refuses(page, &url) || popups::open_if_asked(page, &action) {
+        decision.ignore();
+        return Some(true);
+    }
+    if permissions::needs_another_program(&url) && action.is_user_gesture() && !action.is_redirect() {
+        page.report(LoadEvent::Blocked { url, reason: "it would take another program".into() });
         decision.ignore();
         return Some(true);
     }

@@ -3,14 +3,18 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
 use gtk::{gio, glib, prelude::*};
+use webkit2gtk::WebViewExt;
 
-use super::children;
-use super::view::Page;
-use crate::engine::ViewEvent;
+use super::ui_thread::guarded;
+use super::view::{Page, View};
+use super::{children, memory};
+use crate::engine::{Done, ViewEvent};
 
 pub(super) const PROGRAM: &str = "WebKitWebProcess";
+const TIME_TO_EXIT: Duration = Duration::from_secs(1);
 
 thread_local! {
     static LAUNCHED: RefCell<Option<gio::Subprocess>> = RefCell::default();
@@ -37,6 +41,41 @@ impl WebProcess {
     pub fn pid(self) -> Option<u32> {
         children::program_of(self.child?)
     }
+}
+
+impl View {
+    /// Answers once the page's process has had a free moment.
+    pub fn ping(&self, done: Done<()>) {
+        // Unlike a script, this question needs no document and fakes no gesture.
+        self.with_page(done, |page, done| {
+            page.webview.can_execute_editing_command("Ping", gio::Cancellable::NONE, |_| {
+                guarded(|| done.answer(Ok(())))
+            });
+        });
+    }
+
+    /// Answers after `ViewEvent::Crashed`.
+    pub fn end_process(&self, done: Done<()>) {
+        self.with_page(done, |page, done| {
+            page.webview.terminate_web_process();
+            done.answer(Ok(()));
+        });
+    }
+}
+
+/// Left alone, a process that is stuck in a script would outlast its session by ten seconds.
+pub(super) fn end_after_session(page: &Page) {
+    let Some(child) = page.process.get().and_then(|process| process.child) else { return };
+    let profile = Rc::downgrade(&page.profile);
+    glib::timeout_add_local_once(TIME_TO_EXIT, move || {
+        if profile.strong_count() == 0 && children::of_this_thread().contains(&child) {
+            children::kill(child);
+        }
+    });
+}
+
+pub(super) fn cause_of_death(page: &Page) -> String {
+    memory::cause_of_death(page.process.get().and_then(|process| process.child))
 }
 
 pub(super) fn note_launch(child: gio::Subprocess) {

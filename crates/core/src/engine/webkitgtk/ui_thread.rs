@@ -16,7 +16,7 @@ use super::display::{self, Display};
 use super::environment::StartUpEnvironment;
 use super::scratch::Scratch;
 use super::subprocess::{self, Additions};
-use super::{capacity, children, failures, memory, sandbox, selections, signals, view};
+use super::{capacity, children, failures, memory, native_popups, sandbox, selections, signals, view};
 use crate::deadline::{Cancel, Deadline};
 use crate::{Error, ErrorCode, Result};
 
@@ -117,6 +117,7 @@ fn launch() -> Result<UiThread> {
     let set_up = move || {
         open_display(&display_name)?;
         selections::disconnect()?;
+        native_popups::suppress();
         subprocess::detach_future_children(additions);
         if sandboxed {
             sandbox::enable();

@@ -17,8 +17,8 @@ use super::process::{self, WebProcess};
 use super::profile::{Profile, ProfileData};
 use super::ui_thread::{self, guarded};
 use super::{
-    agent_channel, dialogs, input, loading, local_files, memory, popups, preferences, presence, resources,
-    script, storage,
+    agent_channel, dialogs, input, loading, local_files, permissions, popups, preferences, presence,
+    resources, script, storage,
 };
 use super::{environment, spare};
 use crate::engine::{Done, Listener, Presence, ViewEvent};
@@ -157,6 +157,7 @@ impl Page {
         dialogs::connect(&page);
         loading::connect(&page);
         local_files::apply(&page);
+        permissions::deny_all(&page.webview);
         popups::connect(&page);
         presence::connect(&page);
         process::connect(&page);
@@ -202,11 +203,11 @@ impl Page {
         });
         let page = self.handle();
         self.webview.connect_web_process_terminated(move |_, reason| {
-            let reason = match reason {
-                WebProcessTerminationReason::TerminatedByApi => "was stopped".into(),
-                _ => memory::cause_of_death(None),
-            };
             page.with(|page| {
+                let reason = match reason {
+                    WebProcessTerminationReason::TerminatedByApi => "was stopped".into(),
+                    _ => process::cause_of_death(page),
+                };
                 page.emit(ViewEvent::Crashed(reason));
                 page.dialog.close();
                 page.agents.forget_all();
@@ -222,6 +223,7 @@ impl Page {
 
 impl Drop for Page {
     fn drop(&mut self) {
+        process::end_after_session(self);
         self.dialog.close();
         self.shown.take();
         // SAFETY: the page owned the window, and nothing uses it or its children after this.

@@ -1,0 +1,24 @@
+//! Denies what a page may ask of the person or the desktop.
+
+use webkit2gtk::{PermissionRequestExt, SettingsExt, WebView, WebViewExt};
+
+pub(super) fn deny_all(webview: &WebView) {
+    // Unanswered, a request to lock the pointer would be granted.
+    webview.connect_permission_request(|_, request| {
+        request.deny();
+        true
+    });
+    if let Some(settings) = WebViewExt::settings(webview) {
+        // Refusing through the `enter-fullscreen` signal crashes the host when the page closes.
+        settings.set_enable_fullscreen(false);
+        // The machine's cameras and microphones are then not even counted.
+        settings.set_enable_mock_capture_devices(true);
+    }
+    webview.set_is_muted(true);
+}
+
+/// As `mailto:` does. WebKit starts none, but would not say in time that nothing happened.
+pub(super) fn needs_another_program(url: &str) -> bool {
+    let shown = ["http:", "https:", "file:", "blob:", "data:", "about:", "javascript:", "webkit"];
+    !url.is_empty() && !shown.iter().any(|start| url.starts_with(start))
+}

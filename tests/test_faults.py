@@ -1,0 +1,136 @@
+"""A page or server that crashes, hangs or floods costs one call, and the next `open` recovers the session."""
+
+import os
+import signal
+import time
+
+import pytest
+
+from agent_dock import AgentDockError
+from support import Response, eventually
+from support.calls import failure, js
+from support.hosts import is_running
+from support.snapshots import ref_of, text_of
+
+# What a call may take beyond its timeout on a busy machine.
+SLACK_SECONDS = 3
+
+
+def in_time(browser, command, timeout_ms=300, **args):
+    started = time.monotonic()
+    error = failure(browser, command, timeout_ms=timeout_ms, **args)
+    assert time.monotonic() - started < timeout_ms / 1000 + SLACK_SECONDS
+    return error
+
+
+def signed_in(browser, site, html):
+    """Open a page that sets a cookie, and return the ref of its button."""
+    browser.call("open", url=site.page(html, headers={"Set-Cookie": "user=ann; HttpOnly"}))
+    return ref_of(text_of(browser), "button")
+
+
+def recover(browser, site, old_ref):
+    opened = browser.call("open", url=site.page("<button>Go</button>", "/next"))
+    assert site.received("/next")[-1].headers["Cookie"] == "user=ann"
+    assert failure(browser, "click", target=old_ref).code == "STALE_REF"
+    assert browser.call("click", target="Go")["disposition"]["delivery"].startswith("delivered")
+    return opened
+
+
+def pid_of(browser):
+    return browser.call("windows")["windows"][0]["pid"]
+
+
+def test_a_killed_page_fails_the_call_in_flight(browser, site, page):
+    bystander, pid = page("<title>Still here</title>"), None
+    site.route("/kill", lambda _: os.kill(pid, signal.SIGKILL) or "")
+    button = signed_in(browser, site, "<button onclick=\"fetch('/kill'); for (;;);\">Go</button>")
+    pid = pid_of(browser)
+    error = failure(browser, "click", target=button)
+    assert (error.code, error.disposition["retry"]) == ("PAGE_CRASHED", "unsafe")
+    error = failure(browser, "click", target="Go")
+    assert (error.code, error.disposition["delivery"]) == ("PAGE_CRASHED", "not_delivered")
+    assert js(bystander, "document.title") == "Still here"
+    recover(browser, site, button)
+
+
+def test_an_endless_script_is_named_and_then_ended(browser, site, page):
+    bystander = page("<title>Still here</title>")
+    button = signed_in(browser, site, "<button onclick='for (;;);'>Go</button>")
+    spinning = pid_of(browser)
+    error = in_time(browser, "click", target=button)
+    assert (error.code, error.disposition["retry"]) == ("APP_UNRESPONSIVE", "unsafe")
+    error = in_time(browser, "click", target=button)
+    assert (error.code, error.disposition["delivery"]) == ("APP_UNRESPONSIVE", "not_delivered")
+    assert js(bystander, "document.title") == "Still here"
+    assert [effect["kind"] for effect in recover(browser, site, button)["effects"]] == ["page_ended"]
+    eventually(lambda: not is_running(spinning))
+
+
+def test_a_page_that_spins_as_it_goes_is_ended(browser, site):
+    button = signed_in(browser, site, "<button>Go</button><script>onpagehide = () => { for (;;); }</script>")
+    recover(browser, site, button)
+
+
+def test_reload_ends_a_page_that_spins(browser, site):
+    signed_in(browser, site, "<title>Fresh</title><button onclick='for (;;);'>Go</button>")
+    in_time(browser, "click", target="Go")
+    assert browser.call("reload")["title"] == "Fresh"
+
+
+def test_a_page_that_spins_while_loading_is_named(browser, site):
+    assert in_time(browser, "open", 1500, url=site.page("<script>for (;;);</script>")).code == "APP_UNRESPONSIVE"
+
+
+def test_closing_ends_a_page_that_spins(browser, site):
+    signed_in(browser, site, "<button onclick='for (;;);'>Go</button>")
+    spinning = pid_of(browser)
+    in_time(browser, "click", target="Go")
+    browser.call("close")
+    eventually(lambda: not is_running(spinning), timeout=5)
+
+
+def test_a_responsive_page_is_not_blamed_for_a_timeout(page):
+    assert in_time(page("Idle"), "wait", 700, text="never").code == "TIMEOUT"
+
+
+def test_runaway_allocation_meets_the_memory_limit(start_host, site):
+    host = start_host(AGENT_DOCK_MEMORY_LIMIT_MB="400")
+    # It stops by itself at 1.5 GB, in case the limit does not hold.
+    grow = "for (var kept = []; kept.length < 150; ) kept.push(new Uint8Array(1e7).fill(1)); for (;;);"
+    host.open(site.page(f"<button onclick='{grow}'>Go</button>", headers={"Set-Cookie": "user=ann"}))
+    with pytest.raises(AgentDockError, match="memory limit of 400 MB") as caught:
+        host.run("browser.call('click', target='Go')")
+    assert caught.value.code == "PAGE_CRASHED"
+    host.run(f"browser.call('open', url={site.page('', '/next')!r})")
+    assert site.wait_for("/next").headers["Cookie"] == "user=ann"
+    assert host.finish() == (0, "")
+
+
+def test_servers_that_never_finish(browser, site):
+    def endless(_):
+        return Response("<p>more</p>" * 100 for _ in iter(lambda: site.closed.wait(0.01), True))
+
+    button = signed_in(browser, site, "<button>Go</button>")
+    error = in_time(browser, "open", url=site.route("/silent", lambda _: site.closed.wait() and ""))
+    assert (error.code, error.disposition["delivery"]) == ("TIMEOUT", "delivery_uncertain")
+    error = failure(browser, "open", url=site.route("/loop", lambda _: Response.redirect("/loop")))
+    assert (error.code, "redirect" in error.message) == ("NAVIGATION_FAILED", True)
+    assert in_time(browser, "open", url=site.route("/endless", endless)).code == "TIMEOUT"
+    again = site.page("<script>location.reload()</script>")
+    assert in_time(browser, "open", url=again).code == "TIMEOUT"
+    recover(browser, site, button)
+
+
+def test_open_is_the_way_out_of_endless_dialogs(browser, site):
+    button = signed_in(browser, site, "<button onclick='for (;;) alert(1)'>Go</button>")
+    browser.call("click", target=button)
+    assert "page_ended" in [effect["kind"] for effect in recover(browser, site, button)["effects"]]
+
+
+def test_a_storm_of_popups_stops_at_the_limit(browser, site):
+    button = signed_in(browser, site, "<button onclick='for (let n = 0; n < 500; n++) window.open()'>Go</button>")
+    effects = browser.call("click", target=button)["effects"]
+    assert any("32 windows" in effect.get("reason", "") for effect in effects)
+    assert len(browser.call("windows")["windows"]) == 32
+    recover(browser, site, button)
