@@ -11,7 +11,8 @@ from support.calls import js
 from support.desktop import Desktop
 
 FIELDS = """<textarea id=source></textarea><textarea id=target></textarea><input id=secret type=password>
-<script>pastes = []; target.onpaste = event => pastes.push(event.clipboardData.getData('text/plain'))</script>"""
+<script>pastes = [];
+target.onpaste = event => pastes.push(event.clipboardData.getData('text/plain'))</script>"""
 
 
 def copy(browser, text, chord="Control+c", field="css=#source"):
@@ -55,7 +56,9 @@ def test_a_copy_button_fills_the_sessions_clipboard(page):
 
 def test_a_page_cannot_read_the_clipboard_unasked(page):
     read = "window.read = [document.execCommand('paste')]; navigator.clipboard.readText().catch(e => e.name)"
-    browser = page(f'{FIELDS}<button onclick="target.focus(); {read}.then(text => read.push(text))">Read</button>')
+    browser = page(
+        f'{FIELDS}<button onclick="target.focus(); {read}.then(text => read.push(text))">Read</button>'
+    )
     copy(browser, "private")
     browser.call("press", target="Read", key="Enter")
     eventually(lambda: js(browser, "read.length") == 2)
@@ -80,12 +83,16 @@ def test_the_persons_clipboard_is_neither_read_nor_changed(start_host, site):
 
         def held():
             commands = [["xclip", "-o", "-selection", name] for name in ("clipboard", "primary")]
-            return [subprocess.run(command, env=environment, capture_output=True).stdout for command in commands]
+            return [
+                subprocess.run(command, env=environment, capture_output=True).stdout for command in commands
+            ]
 
         owners = []
         for name in ("clipboard", "primary"):
             command, null = ["xclip", "-quiet", "-selection", name], subprocess.DEVNULL
-            owners.append(subprocess.Popen(command, env=environment, stdin=subprocess.PIPE, stdout=null, stderr=null))
+            owners.append(
+                subprocess.Popen(command, env=environment, stdin=subprocess.PIPE, stdout=null, stderr=null)
+            )
             owners[-1].stdin.write(b"mine")
             owners[-1].stdin.close()
         eventually(lambda: held() == [b"mine", b"mine"])

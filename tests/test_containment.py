@@ -38,7 +38,9 @@ def test_forged_messages_change_nothing(page, other_site):
         for (const type of ['pagehide', 'DOMContentLoaded', 'paste']) dispatchEvent(new Event(type));
         for (const text of ['agent-dock frame 1', 'x 1 {"value":"Forged"}']) postMessage(text, '*');
         </script>"""
-    browser = page(f"{forge}<button>Outer</button><iframe src={other_site.page(f'{forge}<p>Inner')}></iframe>")
+    browser = page(
+        f"{forge}<button>Outer</button><iframe src={other_site.page(f'{forge}<p>Inner')}></iframe>"
+    )
     shown = text_of(browser)
     assert ("Outer" in shown, "Inner" in shown, "Forged" in shown) == (True, True, False)
 
@@ -46,9 +48,9 @@ def test_forged_messages_change_nothing(page, other_site):
 def test_replaced_built_ins_do_not_break_us(page, site):
     browser = page(f"""<form action=/sent>{FORM}</form><script>
         const broken = () => {{ throw 'broken' }}, define = Object.defineProperty, all = [];
-        for (const owner of [JSON, Object, Reflect, Math, Promise, Array, Date, window, ...[Object, Array, String,
-            Map, WeakMap, Set, Promise, Function, EventTarget, Node, Element, HTMLElement, HTMLInputElement,
-            Document].map(type => type.prototype)])
+        for (const owner of [JSON, Object, Reflect, Math, Promise, Array, Date, window, ...[Object, Array,
+            String, Map, WeakMap, Set, Promise, Function, EventTarget, Node, Element, HTMLElement,
+            HTMLInputElement, Document].map(type => type.prototype)])
           for (const name of Object.getOwnPropertyNames(owner)) all.push({{ owner, name }});
         const trap = {{ __proto__: null, get: broken, set: broken }};
         for (let n = 0; n < all.length; n++) try {{ define(all[n].owner, all[n].name, trap) }} catch {{}}
@@ -86,9 +88,13 @@ def test_a_page_launches_no_program(start_host, site, tmp_path_factory):
     (data / "applications/mark.desktop").write_text(entry)
     (data / "mimeapps.list").write_text("[Default Applications]\nx-scheme-handler/mark=mark.desktop\n")
     host = start_host(XDG_DATA_HOME=str(data), XDG_CONFIG_HOME=str(data))
-    host.open(site.page("""<iframe src=mark:frame></iframe><a href=mark:link>Link</a>
-        <button onclick="window.open('mark:popup')">Popup</button>"""))
-    effects = host.run("browser.call('click', target='Popup')\nbrowser.call('click', target='Link')")["effects"]
+    host.open(
+        site.page("""<iframe src=mark:frame></iframe><a href=mark:link>Link</a>
+        <button onclick="window.open('mark:popup')">Popup</button>""")
+    )
+    effects = host.run("browser.call('click', target='Popup')\nbrowser.call('click', target='Link')")[
+        "effects"
+    ]
     assert host.finish() == (0, "")
     assert not (data / "launched").exists()
     assert [effect["url"] for effect in effects if effect["kind"] == "navigation_failed"] == ["mark:link"]
@@ -120,14 +126,16 @@ def test_a_bad_certificate_fails_with_the_reason(page, tmp_path):
     ids=["camera", "location", "notifications", "pointer"],
 )
 def test_requests_for_the_persons_things_are_denied_at_once(page, request_):
-    ask = f"(async () => {request_})().then(() => 'allowed', () => 'denied').then(word => document.title = word)"
+    ask = f"(async () => {request_})().then(() => 'allowed', () => 'denied').then(it => document.title = it)"
     browser = page(f'<button onclick="{ask}">Ask</button>')
     browser.call("click", target="Ask")
     assert eventually(lambda: js(browser, "document.title")) == "denied"
 
 
-NATIVE = """<body style="margin: 0"><form><input required title=Tip list=list id=text><datalist id=list><option>one</datalist>
-<input type=date id=date><input type=color id=color><input type=file id=file><select id=choice><option>a<option>b</select>
+NATIVE = """<body style="margin: 0"><form><input required title=Tip list=list id=text>
+<datalist id=list><option>one</datalist>
+<input type=date id=date><input type=color id=color><input type=file id=file>
+<select id=choice><option>a<option>b</select>
 <button id=send>Send</button></form><button id=run onclick="eval(window.script)">Run</button>"""
 NATIVE_SCRIPTS = [
     *(f"{field}.showPicker()" for field in ("text", "date", "color", "file", "choice")),
@@ -144,10 +152,15 @@ def test_native_widgets_neither_show_nor_crash_the_host(start_host, site):
     with Desktop() as desktop:
         host = start_host(DISPLAY=desktop.display)
         host.open(site.page(NATIVE))
-        steps = [("press", {"target": "css=#text", "key": key}) for key in ("o", "ArrowDown", "Control+.", "Menu")]
+        steps = [
+            ("press", {"target": "css=#text", "key": key}) for key in ("o", "ArrowDown", "Control+.", "Menu")
+        ]
         steps += [("click", {"target": f"css=#{name}"}) for name in ("text", "date", "color", "file", "send")]
         for script in NATIVE_SCRIPTS:
-            steps += [("eval", {"expression": f"window.script = {script!r}"}), ("click", {"target": "css=#run"})]
+            steps += [
+                ("eval", {"expression": f"window.script = {script!r}"}),
+                ("click", {"target": "css=#run"}),
+            ]
         noticed = {}
         for command, args in steps:
             with contextlib.suppress(AgentDockError):
@@ -157,3 +170,11 @@ def test_native_widgets_neither_show_nor_crash_the_host(start_host, site):
         host.run("browser.call('close')")
         host.run("browser.call('open', url='about:blank')")
         assert (noticed, host.finish()) == ({}, (0, ""))
+
+
+def test_an_upload_is_the_file_that_was_named(page, tmp_path):
+    (tmp_path / "a%20b.txt").write_text("named")
+    (tmp_path / "a b.txt").write_text("another")
+    browser = page("<input type=file id=chosen>")
+    browser.call("upload", target="css=input", files=[str(tmp_path / "a%20b.txt")])
+    assert js(browser, "chosen.files[0].text()") == "named"

@@ -79,7 +79,9 @@ def test_reload_ends_a_page_that_spins(browser, site):
 
 
 def test_a_page_that_spins_while_loading_is_named(browser, site):
-    assert in_time(browser, "open", 1500, url=site.page("<script>for (;;);</script>")).code == "APP_UNRESPONSIVE"
+    assert (
+        in_time(browser, "open", 1500, url=site.page("<script>for (;;);</script>")).code == "APP_UNRESPONSIVE"
+    )
 
 
 def test_closing_ends_a_page_that_spins(browser, site):
@@ -129,7 +131,9 @@ def test_open_is_the_way_out_of_endless_dialogs(browser, site):
 
 
 def test_a_storm_of_popups_stops_at_the_limit(browser, site):
-    button = signed_in(browser, site, "<button onclick='for (let n = 0; n < 500; n++) window.open()'>Go</button>")
+    button = signed_in(
+        browser, site, "<button onclick='for (let n = 0; n < 500; n++) window.open()'>Go</button>"
+    )
     effects = browser.call("click", target=button)["effects"]
     assert any("32 windows" in effect.get("reason", "") for effect in effects)
     assert len(browser.call("windows")["windows"]) == 32

@@ -23,7 +23,8 @@ function onCopy(event: ClipboardEvent): void {
   // The page's handlers may put something else in its place, and may stop the event anywhere on its path.
   const ended = new AbortController();
   const look = (heard: Event) => {
-    const replacement = heard === event && event.defaultPrevented && event.clipboardData?.getData("text/plain");
+    const replacement =
+      heard === event && event.defaultPrevented && event.clipboardData?.getData("text/plain");
     if (replacement) keepCopy(replacement);
   };
   for (const node of event.composedPath()) node.addEventListener(event.type, look, { signal: ended.signal });
@@ -48,8 +49,14 @@ listen("paste", (event) => {
 function paste({ text }: { text: string }): void {
   const clipboardData = new DataTransfer();
   if (text) clipboardData.setData("text/plain", text);
-  const event = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true });
-  if ((focusedElement() ?? document).dispatchEvent(event) && text) document.execCommand("insertText", false, text);
+  const event = new ClipboardEvent("paste", {
+    clipboardData,
+    bubbles: true,
+    cancelable: true,
+    composed: true,
+  });
+  if ((focusedElement() ?? document).dispatchEvent(event) && text)
+    document.execCommand("insertText", false, text);
 }
 
 export const clipboardMethods = { paste };

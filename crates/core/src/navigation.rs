@@ -5,14 +5,15 @@ use std::time::{Duration, Instant};
 
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::json;
 
 use crate::agent::{Agent, Frames};
 use crate::deadline::Deadline;
 use crate::downloads::{Download, DownloadState};
 use crate::effects::Effect;
-use crate::engine::{Destination, LoadEvent};
+use crate::engine::{CONNECTION_GIVEN_UP, Destination, LoadEvent};
 use crate::window::{Window, WindowState};
-use crate::{Call, Delivery, Error, ErrorCode, Result};
+use crate::{Call, Delivery, Error, ErrorCode, Result, address};
 
 /// How long a parsed page gets to finish loading. One slow image should not fail a call.
 const LOAD_GRACE: Duration = Duration::from_secs(2);
@@ -126,7 +127,7 @@ impl WindowState {
             }
             LoadEvent::Failed { url, reason } => {
                 let error = Error::new(ErrorCode::NavigationFailed, format!("cannot load {url}: {reason}"));
-                loads.failure = Some(error.with_details(serde_json::json!({ "url": url, "reason": reason })));
+                loads.failure = Some(error.with_details(json!({ "url": url, "reason": reason })));
                 self.effects.push(Effect::NavigationFailed { url, reason });
             }
             LoadEvent::Blocked { url, reason } => self.effects.push(Effect::NavigationFailed { url, reason }),
@@ -138,6 +139,28 @@ impl WindowState {
 impl Window {
     /// Loads a page and waits for `stage`. With none: until it has loaded, or is parsed and had its grace.
     pub fn navigate(
+        self: &Arc<Self>,
+        call: &Call,
+        destination: Destination,
+        stage: Option<Stage>,
+    ) -> Result<()> {
+        loop {
+            let outcome = self.try_to_navigate(call, destination.clone(), stage);
+            let failure = outcome.as_ref().err().and_then(|error| error.details.as_deref());
+            let is_unsent = |url: &str| {
+                failure
+                    == Some(
+                        &json!({ "url": address::without_credentials(url), "reason": CONNECTION_GIVEN_UP }),
+                    )
+            };
+            if !matches!(&destination, Destination::Url(url) if is_unsent(url)) {
+                return outcome;
+            }
+            call.deadline.next_sleep("the server to connect")?;
+        }
+    }
+
+    fn try_to_navigate(
         self: &Arc<Self>,
         call: &Call,
         destination: Destination,

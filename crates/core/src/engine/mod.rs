@@ -95,6 +95,9 @@ pub enum ViewEvent {
     Closed,
 }
 
+/// Why a load failed before its request was sent, where another attempt may succeed or find the real reason.
+pub const CONNECTION_GIVEN_UP: &str = "the server did not connect in time, or has a bad TLS certificate";
+
 /// The progress of loads; the main frame's unless it says otherwise.
 pub enum LoadEvent {
     Busy(bool),

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use gtk::gio::TlsCertificateFlags;
+use gtk::gio::{IOErrorEnum, TlsCertificateFlags};
 use gtk::glib;
 use gtk::prelude::*;
 use webkit2gtk::{
@@ -15,7 +15,7 @@ use webkit2gtk::{
 
 use super::view::{Page, View};
 use super::{local_files, memory, permissions, popups, preferences, process};
-use crate::engine::{Destination, Done, LoadEvent, Revisit, ViewEvent};
+use crate::engine::{CONNECTION_GIVEN_UP, Destination, Done, LoadEvent, Revisit, ViewEvent};
 use crate::{Delivery, Error, ErrorCode, Result, address};
 
 #[derive(Default)]
@@ -225,6 +225,9 @@ fn on_load_failed(page: &Page, url: &str, error: &glib::Error) {
         "the load was cancelled"
     } else if error.matches(PolicyError::FrameLoadInterruptedByPolicyChange) {
         "the response is not a page"
+    } else if error.matches(IOErrorEnum::Cancelled) {
+        // WebKit connects ahead of a load. When it gives that up, the load ends too, and is not told why.
+        CONNECTION_GIVEN_UP
     } else {
         error.message()
     };

@@ -19,7 +19,10 @@ pub(super) fn answer_chooser(page: &Page, request: &FileChooserRequest) {
     let fitting = offer.as_ref().filter(|files| files.len() == 1 || request.selects_multiple());
     match fitting {
         Some(files) => {
-            request.select_files(&files.iter().filter_map(|file| file.to_str()).collect::<Vec<_>>())
+            // WebKit asks for paths, but decodes them as if they were URLs.
+            let paths: Vec<_> =
+                files.iter().filter_map(|file| Some(file.to_str()?.replace('%', "%25"))).collect();
+            request.select_files(&paths.iter().map(String::as_str).collect::<Vec<_>>())
         }
         None => request.cancel(),
     }
