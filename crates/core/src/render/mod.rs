@@ -10,6 +10,8 @@ use serde_json::Value;
 
 use self::generic::{fields, fields_except, items, quoted, text, word};
 
+const NOTHING_SHOWN: &str = "(nothing to show: if that is wrong, `console` may say why)";
+
 #[derive(Debug, Default, Serialize)]
 pub struct Rendered {
     /// May hold page text.
@@ -101,8 +103,19 @@ fn reply(envelope: &Value) -> Vec<String> {
         _ => generic::lines(data, &["effects", "changes"]),
     };
     lines.extend(items(&data["effects"]).iter().map(effect));
-    lines.extend(data["changes"].as_str().or(data["changes"]["text"].as_str()).map(str::to_owned));
+    lines.extend(changes(data));
     lines
+}
+
+/// The page after a command. Its first line goes, since short refs need no snapshot id.
+fn changes(data: &Value) -> Vec<String> {
+    let changes = &data["changes"];
+    let Some(seen) = changes["text"].as_str() else { return Vec::new() };
+    let is_whole = changes["diff"] != true;
+    let title = (is_whole && changes["title"] != data["title"]).then(|| format!("page {}:", quoted(text(&changes["title"]))));
+    let body = seen.split_once('\n').map_or(if is_whole { NOTHING_SHOWN } else { "(no change)" }, |(_, body)| body);
+    let unsettled = (data["settled"] == false).then_some("(the page is still at work: `wait` for what you expect)");
+    title.into_iter().chain([body].into_iter().chain(unsettled).map(str::to_owned)).collect()
 }
 
 fn failure(error: &Value) -> Vec<String> {
@@ -155,7 +168,7 @@ fn snapshot(data: &Value) -> Vec<String> {
     let is_empty = !text.contains('\n') && data["diff"] != true;
     [text]
         .into_iter()
-        .chain(is_empty.then_some("(nothing to show: if that is wrong, `console` may say why)"))
+        .chain(is_empty.then_some(NOTHING_SHOWN))
         .map(str::to_owned)
         .collect()
 }
@@ -171,13 +184,15 @@ fn action(data: &Value) -> Vec<String> {
         "not_delivered" => "not needed",
         _ => "sent",
     };
-    let element = data["post_state"].is_object().then(|| format!(": {}", fields(&data["post_state"])));
+    let element = data["post_state"].is_object().then(|| fields(&data["post_state"]));
+    let is_news = |element: &String| !text(&data["changes"]["text"]).lines().any(|line| line.starts_with('~') && line.contains(element));
+    let element = element.filter(is_news).map(|element| format!(": {element}"));
     let first = format!("{} {outcome}{}", text(&data["action"]), element.unwrap_or_default());
     let notes = items(&data["steps"])
         .iter()
         .filter_map(|step| step["note"].as_str())
         .map(|note| format!("note: {note}"));
-    let rest = generic::lines(data, &["action", "post_state", "steps", "disposition", "effects", "changes"]);
+    let rest = generic::lines(data, &["action", "post_state", "steps", "disposition", "effects", "changes", "settled"]);
     [first].into_iter().chain(notes).chain(rest).collect()
 }
 

@@ -41,7 +41,11 @@ impl Definition {
             }
         }
         for (name, schema) in specs.iter().flat_map(|spec| arguments(spec, tool)) {
-            listed.entry(name).or_insert_with(|| compact(schema));
+            let entry = listed.entry(name).or_insert_with(|| compact(schema));
+            // What one command says of its target is not true of the others'.
+            if name == "target" && specs.len() > 1 {
+                entry["description"] = TARGET.into();
+            }
         }
         if specs.iter().any(|spec| acts(spec)) {
             listed
@@ -95,7 +99,7 @@ fn required(spec: &CommandSpec) -> Vec<&str> {
 /// The arguments that a tool lists for one of its commands.
 fn arguments<'a>(spec: &'a CommandSpec, tool: &'a Tool) -> impl Iterator<Item = (&'a String, &'a Value)> {
     properties(spec).filter(|(name, _)| match name.as_str() {
-        "observe" => false,
+        "observe" | "force" | "policy" => false,
         "timeout_ms" => spec.name == "wait",
         "window" => spec.positional.contains(&"window"),
         name => !tool.unlisted.contains(&name),

@@ -27,7 +27,7 @@ pub fn call(session: &Session, tool: &str, args: &str, mut caller: Caller) -> To
     let request =
         arguments::from_text(args).and_then(arguments::members).and_then(|args| Request::read(tool, args));
     request.and_then(|request| request.run(session, &caller)).unwrap_or_else(|error| {
-        let Rendered { text, suggestion, .. } = render(&Reply { command: tool.into(), result: Err(error) });
+        let Rendered { text, suggestion, .. } = Rendered::of(json!({ "error": error }));
         ToolResult { text: lines([Some(text), suggestion]), image: None, is_error: true }
     })
 }
@@ -83,25 +83,22 @@ impl Request {
         let has_own_limit = arguments.contains_key("max_chars");
         let reply = session.call(spec.name, arguments.into(), caller);
         let is_error = reply.result.is_err();
-        let Rendered { mut text, suggestion, mut file } = render(&reply);
-
-        let mut follow = |command: &str, args: Value| {
-            let next = session.call(command, args, caller);
-            let rendered = render(&next);
-            match (next.result, rendered.file) {
-                (Ok(_), Some(picture)) => file = Some(picture),
-                (Ok(_), None) => text.extend(["\n", &rendered.text]),
-                (Err(error), _) => {
-                    text.push_str(&format!("\n(no {command}: {})", error.message.escape_debug()))
-                }
-            }
+        let mut envelope = envelope_of(&reply);
+        let mut notes = Vec::new();
+        // The command has succeeded, whatever becomes of a look at its result.
+        let mut look = |command: &str, args: Value| {
+            let reply = session.call(command, args, caller);
+            notes.extend(reply.result.as_ref().err().map(|error| format!("(no {command}: {})", error.message.escape_debug())));
+            envelope_of(&reply)
         };
         if wants_snapshot && !is_error {
-            follow("snapshot", json!({"window": window, "diff": matches!(spec.name, "dialog" | "batch")}));
+            let diff = matches!(spec.name, "dialog" | "batch");
+            envelope["data"]["changes"] = look("snapshot", json!({"window": window, "diff": diff}))["data"].take();
         }
-        if wants_picture && !is_error && acts(spec) {
-            follow("screenshot", json!({"window": window}));
-        }
+        let picture = (wants_picture && !is_error && acts(spec)).then(|| look("screenshot", json!({"window": window})));
+        let Rendered { text, suggestion, file } = Rendered::of(envelope);
+        let mut file = picture.and_then(|envelope| Rendered::of(envelope).file).or(file);
+        let mut text = lines([text].into_iter().chain(notes).map(Some));
         let cut = text.char_indices().nth(MAX_CHARS).filter(|_| !has_own_limit).map(|(end, _)| {
             text.truncate(end);
             format!("The reply was cut at {MAX_CHARS} characters: ask for a smaller part.")
@@ -159,8 +156,8 @@ fn take_switch(arguments: &mut Arguments, name: &str) -> Result<bool> {
     switch.ok_or_else(|| Error::invalid(format!("`{name}` must be true or false")))
 }
 
-fn render(reply: &Reply) -> Rendered {
-    Rendered::of(serde_json::to_value(reply).unwrap_or_else(|cause| json!({"error": Error::internal(cause)})))
+fn envelope_of(reply: &Reply) -> Value {
+    serde_json::to_value(reply).unwrap_or_else(|cause| json!({"error": Error::internal(cause)}))
 }
 
 /// The id is drawn after the page has spoken, so the page cannot write the closing tag.

@@ -76,7 +76,7 @@ const TOOLS: [Tool; 12] = [
     },
     Tool {
         name: MISCELLANY,
-        description: Some("Other actions."),
+        description: Some("Other actions. To scroll a box and not the page, pass it as `target`."),
         commands: &["press", "select", "check", "uncheck", "hover", "scroll", "drag", "upload"],
         unlisted: &[],
     },
@@ -98,7 +98,7 @@ const TOOLS: [Tool; 12] = [
         commands: &["console", "network"],
         unlisted: &["limit", "wait_ms", "unmask", "har"],
     },
-    Tool { name: "browser_eval", description: None, commands: &["eval"], unlisted: &[] },
+    Tool { name: "browser_eval", description: None, commands: &["eval"], unlisted: &["max_depth", "max_entries"] },
     Tool {
         name: "browser_windows",
         description: Some("List, switch and close tabs and popups, or answer an alert, confirm or prompt."),
