@@ -23,6 +23,8 @@ type Search = () => Element[];
 
 const MAX_CANDIDATES = 10;
 const NEW_SNAPSHOT = { suggestion: "Take a new snapshot." };
+/** XPath, and the selectors of Playwright and jQuery. */
+const FOREIGN_SYNTAX = /\b(xpath=|get_?by_?[a-z]+\()|["`](role=|\/\/)|:(has-text|text|contains)\(| >> /i;
 /** Above the rank of any search. */
 const HIDDEN_RANK = 20;
 
@@ -38,7 +40,9 @@ export function resolve(query: Query, suits?: Test): Element {
     }
     if (found[0]) return found[0];
     throw new AgentError("ELEMENT_NOT_FOUND", `no element matches ${describeQuery(query)}`, {
-      suggestion: "Take a snapshot to see what the page holds.",
+      suggestion: FOREIGN_SYNTAX.test(describeQuery(query))
+        ? 'A target is a ref, visible text, a label, plain CSS, or a role and name: button "Save".'
+        : "Take a snapshot to see what the page holds.",
     });
   });
 }

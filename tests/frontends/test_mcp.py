@@ -106,6 +106,26 @@ def test_a_call_without_its_action_or_with_blank_extras_is_understood(call, site
     assert call("browser_command", command="eval", args='{"expression": "document.title"}') == '"false"'
 
 
+def test_other_tools_arguments_are_understood(call, site):
+    seen = call(
+        "browser_open", url=site.page("<h1>Shop</h1><input><button onclick='this.remove()'>Go</button>")
+    )
+    call("browser_fill", selector="input", value="tea")
+    call("browser_click", element="The Go button", ref=re.search(r"(e\d+) button", seen)[1])
+    assert call("browser_eval", function="() => document.body.lastChild.value") == '"tea"'
+    assert "Shop" not in call("browser_snapshot", target="input", max_chars="500", bounds="true")
+    assert int(call("browser_wait", time=0.05).removeprefix("elapsed_ms=")) >= 50
+
+
+def test_a_batch_waits_for_its_last_action_and_shows_what_changed(call, site):
+    save = "setTimeout(() => this.after('Saved'), 200)"
+    call("browser_open", url=site.page(f'<h1>Notes</h1><input><button onclick="{save}">Save</button>'))
+    steps = [{"command": "fill", "target": "input", "text": "tea"}, {"command": "click", "target": "Save"}]
+    assert call("browser_command", command="batch", steps=steps).endswith('+ "Saved"')
+    steps = [{"command": "reload"}, {"command": "wait", "text": "Notes"}]
+    assert 'h1 "Notes"' in call("browser_command", command="batch", steps=steps)
+
+
 def test_errors_are_results_that_say_what_to_do(call, site):
     call("browser_open", url=site.page("<button disabled>Pay</button>"))
     _, cause, step = FENCE.fullmatch(call.fails("browser_click", target="Pay", timeout_ms=0)).groups()

@@ -53,6 +53,8 @@ def test_a_failure_names_its_cause_and_the_next_step(dock, site):
     assert len(refs) == 2
     dock("click", refs[1])
 
+    assert "snapshot" in dock.fails("wait", "--text", "Sold", "--timeout=0").splitlines()[-1]
+
     result = dock.run("click", "Sell", "--timeout-ms=0", "--json")
     assert (result.returncode, json.loads(result.stdout)["error"]["code"]) == (1, "ELEMENT_NOT_FOUND")
 
@@ -121,6 +123,57 @@ def test_habitual_forms_work(dock, site):
         assert 'prompt "Who?"' in dock("click", "Ask")
         dock("dialog", *answer)
         assert dock("eval", "said") == said
+
+
+def test_other_tools_words_do_the_same_here_or_get_a_tip(dock, site):
+    dock("navigate", site.page("<h1>Shop</h1><footer><button ondblclick=missing()>Twice</button></footer>"))
+    assert "Shop" not in dock("snapshot", "-c", "-s", "footer") + dock("snapshot", "footer")
+    dock("dblclick", "Twice", "--timeout", "9000")
+    assert "missing" in dock("errors")
+    assert dock("get", "text", "h1") == dock("get", "h1")
+    dock("wait", "--fn", "document.title = 'Named'")
+    assert '"Named"' in dock("get", "title")
+    dock("tab", "new", "about:blank")
+    assert len(dock("tab").splitlines()) == 2
+    dock("tab", "close")
+    assert dock.data("wait", "0.05s")["elapsed_ms"] >= 50
+    ref = re.search(r"e\d+", dock("find", "Twice"))[0]
+    assert dock.data("screenshot", f"@{ref}")["width"] < 100
+    assert "get TARGET" in dock.fails("is", "visible", "h1", status=2)
+    assert "own target" in dock.fails("find", "text", "Twice", "click", status=2)
+    for foreign in ["getByRole('link')", "role=link", "//a", "a:has-text('Cart')"]:
+        assert "plain CSS" in dock.fails("click", foreign, "--timeout=0")
+
+
+def test_every_action_prints_what_changed(dock, site, command_table):
+    (dock.directory / "a.txt").write_text("a")
+    url = site.page("""<p id=log style="position: fixed; right: 0"></p>
+        <input id=text value=old><input id=off type=checkbox><input id=on type=checkbox checked>
+        <input id=file type=file><select><option>S<option>L</select>
+        <details><summary>Shut</summary></details><details open><summary>Ajar</summary></details>
+        <div style="height: 300vh"></div>
+        <script>for (const type of "mouseover focusin click input keydown keyup scroll toggle".split(" "))
+          addEventListener(type, () => log.textContent = `heard ${Math.random()}`, true)</script>""")
+    lines = """hover #text, focus #off, click #text, fill #text new, type #text er, clear #text,
+        press a, key_down Shift, key_up Shift, check #off, uncheck #on, toggle #on, expand Shut,
+        collapse Ajar, select select L, upload #file a.txt, drag #text #on, scroll bottom"""
+    actions = [line.split() for line in lines.split(",")]
+    observing = {
+        command["name"] for command in command_table if "observe" in command["arguments"]["properties"]
+    }
+    assert {words[0] for words in actions} == observing - {"dialog", "batch"}
+    dock("open", url)
+    dock("snapshot")
+    for words in actions:
+        assert re.search(rf'^{words[0]} (done|sent).*^\+ "heard', dock(*words), re.DOTALL | re.MULTILINE)
+
+
+def test_an_answer_to_a_dialog_prints_what_followed(dock, site):
+    site.page("Deleted", path="/delete")
+    remove = "confirm('Sure?') && fetch('/delete').then(reply => reply.text()).then(text => this.after(text))"
+    dock("open", site.page(f'<button onclick="{remove}">Delete</button>'))
+    dock("click", "Delete")
+    assert "Deleted" in dock("dialog", "accept")
 
 
 def test_every_command_and_argument_of_the_table_is_in_the_help(dock, command_table):

@@ -63,11 +63,13 @@ impl Output {
     /// Help, the version, or a usage error.
     pub fn from_clap(words: &[String], error: &clap::Error) -> Self {
         let mut text = error.render().to_string();
-        if error.kind() == clap::error::ErrorKind::UnknownArgument && !text.contains("argument '-") {
-            text = text.replacen("\n\n", "\n\n  tip: put quotes around text that has spaces\n\n", 1);
-        }
         if !error.use_stderr() {
             return Self::text(text);
+        }
+        if let Some(tip) = verbs::tip(words) {
+            text = format!("{}\n\n  tip: {tip}", text.lines().next().unwrap_or_default());
+        } else if error.kind() == clap::error::ErrorKind::UnknownArgument && !text.contains("argument '-") {
+            text = text.replacen("\n\n", "\n\n  tip: put quotes around text that has spaces\n\n", 1);
         }
         if !verbs::has_flag(words, "--json") {
             return Self::usage(text);

@@ -4,6 +4,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use serde_json::{Value, json};
 
+use super::habits;
 use crate::library::Arguments;
 
 pub struct Flags {
@@ -111,7 +112,7 @@ impl Field {
                 "observe" => "Do not wait for the page to settle and print what changed.".into(),
                 name => format!("The same as --{}=false.", name.replace('_', "-")),
             });
-            let switch = switch(flag, "true").short((self.name == "interactive_only").then_some('i'));
+            let switch = switch(flag, "true");
             return vec![switch.value_name("BOOL").hide(self.name == "observe"), negation.hide(!is_default)];
         }
         let items = self.schema.items();
@@ -138,8 +139,9 @@ impl Field {
 
 /// Both `--max-chars` and `--max_chars`.
 fn flag(name: &str) -> Arg {
-    let flag = Arg::new(name.to_owned()).long(name.replace('_', "-")).action(ArgAction::Set);
-    if name.contains('_') { flag.alias(name.to_owned()) } else { flag }
+    let (letter, alias) = habits::other_names(name);
+    let flag = Arg::new(name.to_owned()).long(name.replace('_', "-")).short(letter).aliases(alias);
+    flag.aliases(name.contains('_').then(|| name.to_owned())).action(ArgAction::Set)
 }
 
 /// Shows the choices in help and completions, but leaves the verdict to the command, which knows other spellings.

@@ -11,6 +11,7 @@ use parking_lot::Mutex;
 use serde_json::Value;
 
 pub use self::flags::Flags;
+pub use self::habits::tip;
 use crate::failure::{Failure, Result};
 use crate::library::Arguments;
 use crate::programs::Program;

@@ -310,6 +310,18 @@ impl<'a> Action<'a> {
     }
 }
 
+/// `observe` for a change that is no action, and began at `time`: the changes, and whether the page settled.
+pub(crate) fn observe(
+    call: &Call,
+    window: &Arc<Window>,
+    loads: LoadMark,
+    time: Instant,
+) -> Result<(Option<snapshot::Observation>, Option<bool>)> {
+    let settle = |agent| unless_interrupted(settle::settle(call, &Beginning { agent, loads, time }));
+    let settled = Agent::if_started(window).map(settle).transpose()?.flatten();
+    Ok((snapshot::changes(&call.on_window(window)).ok(), settled.filter(|settled| !settled)))
+}
+
 /// None where the page's own response ended a wait: a dialog, a new document or a closed window.
 fn unless_interrupted<T>(result: Result<T>) -> Result<Option<T>> {
     use ErrorCode::{DialogOpen, StaleRef, WindowNotFound};

@@ -18,6 +18,9 @@ pub(super) fn commands() -> Vec<CommandSpec> {
 #[derive(Deserialize, JsonSchema)]
 pub struct Batch {
     pub steps: Vec<Step>,
+    /// If the last step is an action: wait for the page to settle, and return what changed.
+    #[serde(default)]
+    pub observe: bool,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -57,7 +60,13 @@ impl Command for Batch {
         let checked =
             self.steps.into_iter().enumerate().map(|(at, step)| step.check().map_err(|e| in_step(at, e)));
         let (mut replies, mut has_changed) = (Vec::new(), false);
-        for (index, (spec, arguments)) in checked.collect::<Result<Vec<_>>>()?.into_iter().enumerate() {
+        let mut steps = checked.collect::<Result<Vec<_>>>()?;
+        if let Some((spec, arguments)) = steps.last_mut().filter(|_| self.observe)
+            && spec.arguments_schema().pointer("/properties/observe").is_some()
+        {
+            arguments.entry("observe").or_insert(true.into());
+        }
+        for (index, (spec, arguments)) in steps.into_iter().enumerate() {
             let reply = call.session.step(call, spec.name, arguments.into());
             let failure = reply.result.as_ref().err().cloned();
             replies.push(reply);

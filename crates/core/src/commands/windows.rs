@@ -1,6 +1,7 @@
 //! Commands on a session's windows, and on the dialogs and downloads that they bring.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -9,8 +10,9 @@ use crate::command::{Command, CommandSpec, EffectClass};
 use crate::downloads::{Download, DownloadState};
 use crate::effects::Effect;
 use crate::engine::{self, Answer, Bounds, DialogKind, Presence};
+use crate::snapshot::Observation;
 use crate::window::Window;
-use crate::{Call, Delivery, Error, ErrorCode, Result};
+use crate::{Call, Delivery, Error, ErrorCode, Result, action};
 
 pub(super) fn commands() -> Vec<CommandSpec> {
     vec![
@@ -31,6 +33,9 @@ pub struct Dialog {
     pub accept: Option<bool>,
     /// A prompt's answer. Default: the text that it suggests.
     pub text: Option<String>,
+    /// Wait for the page to settle, and return what changed.
+    #[serde(default)]
+    pub observe: bool,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -40,6 +45,11 @@ pub struct Answered {
     pub window: String,
     /// What the page did next.
     pub effects: Vec<Effect>,
+    /// With `observe`, as for an action.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub changes: Option<Observation>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub settled: Option<bool>,
 }
 
 impl Command for Dialog {
@@ -63,11 +73,14 @@ impl Command for Dialog {
             }
             _ => {}
         }
-        let mark = window.state().begin_change();
+        let (mark, began) = (window.state().begin_change(), Instant::now());
         let dialog = window.answer_dialog(&call.deadline, answer, self.text)?;
-        window.follow_answer(call, mark).map_err(|error| error.or_delivery(Delivery::DeliveredUnverified))?;
+        let observe = |()| self.observe.then(|| action::observe(call, &window, mark, began)).transpose();
+        let observed = window.follow_answer(call, mark).and_then(observe);
+        let (changes, settled) =
+            observed.map_err(|error| error.or_delivery(Delivery::DeliveredUnverified))?.unwrap_or_default();
         let effects = window.state().effects.take();
-        Ok(Answered { dialog, window: window.id.clone(), effects })
+        Ok(Answered { dialog, window: window.id.clone(), effects, changes, settled })
     }
 }
 

@@ -6,7 +6,7 @@ mod events;
 mod generic;
 
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use self::generic::{fields, fields_except, items, quoted, text, word};
 
@@ -33,9 +33,17 @@ pub struct File {
 impl Rendered {
     pub fn of(mut envelope: Value) -> Self {
         let file = take_file(&mut envelope);
-        let suggestion = envelope["error"]["suggestion"].as_str().map(printable);
+        let suggestion = envelope.get("error").and_then(next_step).map(printable);
         Self { text: printable(&reply(&envelope).join("\n")), suggestion, file }
     }
+}
+
+fn next_step(error: &Value) -> Option<&str> {
+    error["suggestion"].as_str().or(match text(&error["code"]) {
+        "NAVIGATION_FAILED" => Some("Check the address, and that its server is running."),
+        "TIMEOUT" => Some("Take a snapshot to see where the page is, or allow more time with `timeout_ms`."),
+        _ => None,
+    })
 }
 
 /// Base64 is of no use as text. Of a batch's files, the last is kept.
@@ -112,9 +120,12 @@ fn changes(data: &Value) -> Vec<String> {
     let changes = &data["changes"];
     let Some(seen) = changes["text"].as_str() else { return Vec::new() };
     let is_whole = changes["diff"] != true;
-    let title = (is_whole && changes["title"] != data["title"]).then(|| format!("page {}:", quoted(text(&changes["title"]))));
-    let body = seen.split_once('\n').map_or(if is_whole { NOTHING_SHOWN } else { "(no change)" }, |(_, body)| body);
-    let unsettled = (data["settled"] == false).then_some("(the page is still at work: `wait` for what you expect)");
+    let title = (is_whole && changes["title"] != data["title"])
+        .then(|| format!("page {}:", quoted(text(&changes["title"]))).replace(r#"page "":"#, "page:"));
+    let body =
+        seen.split_once('\n').map_or(if is_whole { NOTHING_SHOWN } else { "(no change)" }, |(_, body)| body);
+    let unsettled =
+        (data["settled"] == false).then_some("(the page is still at work: `wait` for what you expect)");
     title.into_iter().chain([body].into_iter().chain(unsettled).map(str::to_owned)).collect()
 }
 
@@ -148,6 +159,7 @@ fn failure(error: &Value) -> Vec<String> {
 fn is_said(detail: &Value, message: &str) -> bool {
     match detail {
         Value::String(detail) => message.contains(detail),
+        Value::Array(items) => items.iter().all(|item| is_said(item, message)),
         Value::Object(members) => members.values().all(|member| is_said(member, message)),
         _ => false,
     }
@@ -166,11 +178,9 @@ fn page(data: &Value) -> String {
 fn snapshot(data: &Value) -> Vec<String> {
     let Some(text) = data["text"].as_str() else { return vec![data["tree"].to_string()] };
     let is_empty = !text.contains('\n') && data["diff"] != true;
-    [text]
-        .into_iter()
-        .chain(is_empty.then_some(NOTHING_SHOWN))
-        .map(str::to_owned)
-        .collect()
+    let has_page = !matches!(self::text(&data["url"]), "" | "about:blank");
+    let advice = if has_page { NOTHING_SHOWN } else { "(no page is open: `open` one)" };
+    [text].into_iter().chain(is_empty.then_some(advice)).map(str::to_owned).collect()
 }
 
 fn window(row: &Value) -> String {
@@ -184,15 +194,23 @@ fn action(data: &Value) -> Vec<String> {
         "not_delivered" => "not needed",
         _ => "sent",
     };
-    let element = data["post_state"].is_object().then(|| fields(&data["post_state"]));
-    let is_news = |element: &String| !text(&data["changes"]["text"]).lines().any(|line| line.starts_with('~') && line.contains(element));
-    let element = element.filter(is_news).map(|element| format!(": {element}"));
+    let state = &data["post_state"];
+    let is_bare = state["name"] == "" && matches!(text(&state["role"]), "generic" | "document");
+    // The changes are later, so their states are the truer.
+    let stateless =
+        fields(&json!({"role": state["role"], "name": state["name"], "value": state["value"], "states": []}));
+    let is_listed =
+        text(&data["changes"]["text"]).lines().any(|line| line.starts_with('~') && line.contains(&stateless));
+    let element = (state.is_object() && !is_bare && !is_listed).then(|| format!(": {}", fields(state)));
     let first = format!("{} {outcome}{}", text(&data["action"]), element.unwrap_or_default());
     let notes = items(&data["steps"])
         .iter()
         .filter_map(|step| step["note"].as_str())
         .map(|note| format!("note: {note}"));
-    let rest = generic::lines(data, &["action", "post_state", "steps", "disposition", "effects", "changes", "settled"]);
+    let rest = generic::lines(
+        data,
+        &["action", "post_state", "steps", "disposition", "effects", "changes", "settled"],
+    );
     [first].into_iter().chain(notes).chain(rest).collect()
 }
 
@@ -204,7 +222,8 @@ fn effect(effect: &Value) -> String {
     let message = effect["message"].as_str().map(quoted);
     let dialog = effect["type"].as_str().map(str::to_owned);
     let rest = fields_except(effect, &["kind", "url", "status", "message", "type", "same_document"]);
-    words([Some(format!("{}:", kind.replace('_', " "))), dialog, url, status, message, Some(rest)])
+    let advice = (kind == "dialog" && effect["answer"].is_null()).then(|| "(answer it with `dialog`)".into());
+    words([Some(format!("{}:", kind.replace('_', " "))), dialog, url, status, message, Some(rest), advice])
 }
 
 fn reading(data: &Value) -> Vec<String> {
@@ -240,7 +259,7 @@ fn value(value: &Value, data: &Value) -> Vec<String> {
         value.to_string()
     };
     let first = if value.get("disposition").is_some() && data.get("result").is_some() {
-        reply(&serde_json::json!({ "data": value }))
+        reply(&json!({ "data": value }))
     } else {
         vec![shown]
     };

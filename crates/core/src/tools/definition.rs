@@ -91,6 +91,10 @@ pub(super) fn properties(spec: &CommandSpec) -> impl Iterator<Item = (&String, &
     spec.arguments_schema().get("properties").and_then(Value::as_object).into_iter().flatten()
 }
 
+pub(super) fn takes(spec: &CommandSpec, argument: &str) -> bool {
+    properties(spec).any(|(name, _)| name == argument)
+}
+
 fn required(spec: &CommandSpec) -> Vec<&str> {
     let names = spec.arguments_schema().get("required").and_then(Value::as_array);
     names.into_iter().flatten().filter_map(Value::as_str).collect()
@@ -112,11 +116,11 @@ fn signature(spec: &CommandSpec, tool: &Tool) -> String {
 }
 
 fn one_line(text: &str) -> String {
-    text.replace('\n', " ")
+    text.replace('\n', " ").replace('`', "")
 }
 
 /// One type and no unions, which several model providers refuse. An array stands for a union that has one.
-fn compact(schema: &Value) -> Value {
+pub(super) fn compact(schema: &Value) -> Value {
     let forms = forms(schema);
     let types = forms.iter().flat_map(|form| listed(&form["type"])).filter(|name| *name != "null");
     let types: Vec<&Value> = types.collect();

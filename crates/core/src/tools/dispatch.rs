@@ -3,7 +3,11 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{OTHERS, PICTURE, SELECTOR, SIDE_EFFECTS, TOOLS, Tool, acts, definition, definitions, observes};
+use super::definition::takes;
+use super::{
+    OTHERS, PICTURE, SELECTOR, SIDE_EFFECTS, TOOLS, Tool, UNSEEN_AFTER, acts, definition, definitions,
+    habits, observes,
+};
 use crate::arguments::{self, Arguments};
 use crate::command::CommandSpec;
 use crate::render::{File, Rendered};
@@ -54,6 +58,7 @@ impl Request {
                 inner => inner.unwrap_or_default(),
             };
             arguments.extend(arguments::members(inner)?);
+            habits::rewrite(&[spec], &mut arguments);
             return Ok(Self { spec, arguments, wants_help, wants_picture });
         }
         let unknown = || arguments::unknown("tool", name, definitions().iter().map(|tool| tool.name));
@@ -73,11 +78,12 @@ impl Request {
         if wants_help {
             return Ok(ToolResult { text: definition::help(spec), image: None, is_error: false });
         }
-        let mut wants_snapshot = false;
+        let wants_snapshot = UNSEEN_AFTER.contains(&spec.name)
+            && arguments.get("observe").is_none_or(|observe| observe != false);
         if observes(spec) {
             arguments.entry("observe").or_insert(true.into());
         } else if acts(spec) {
-            wants_snapshot = arguments.shift_remove("observe").is_none_or(|observe| observe != false);
+            arguments.shift_remove("observe");
         }
         let window = arguments.get("window").cloned();
         let has_own_limit = arguments.contains_key("max_chars");
@@ -88,14 +94,24 @@ impl Request {
         // The command has succeeded, whatever becomes of a look at its result.
         let mut look = |command: &str, args: Value| {
             let reply = session.call(command, args, caller);
-            notes.extend(reply.result.as_ref().err().map(|error| format!("(no {command}: {})", error.message.escape_debug())));
+            notes.extend(
+                reply
+                    .result
+                    .as_ref()
+                    .err()
+                    .map(|error| format!("(no {command}: {})", error.message.escape_debug())),
+            );
             envelope_of(&reply)
         };
-        if wants_snapshot && !is_error {
-            let diff = matches!(spec.name, "dialog" | "batch");
-            envelope["data"]["changes"] = look("snapshot", json!({"window": window, "diff": diff}))["data"].take();
+        let last_step = envelope["data"]["steps"].as_array().and_then(|steps| steps.last());
+        let is_seen = last_step.is_some_and(|step| step["data"]["changes"].is_object());
+        if wants_snapshot && !is_error && !is_seen {
+            let diff = spec.name == "batch";
+            envelope["data"]["changes"] =
+                look("snapshot", json!({"window": window, "diff": diff}))["data"].take();
         }
-        let picture = (wants_picture && !is_error && acts(spec)).then(|| look("screenshot", json!({"window": window})));
+        let picture =
+            (wants_picture && !is_error && acts(spec)).then(|| look("screenshot", json!({"window": window})));
         let Rendered { text, suggestion, file } = Rendered::of(envelope);
         let mut file = picture.and_then(|envelope| Rendered::of(envelope).file).or(file);
         let mut text = lines([text].into_iter().chain(notes).map(Some));
@@ -113,7 +129,7 @@ impl Request {
 /// or else the first.
 fn choose(tool: &Tool, arguments: &mut Arguments) -> Result<&'static CommandSpec> {
     let specs = tool.specs();
-    let takes = |spec: &CommandSpec, name: &str| definition::properties(spec).any(|(own, _)| own == name);
+    habits::rewrite(&specs, arguments);
     // Some models fill in every argument of a schema.
     let is_blank = |value: &Value| [json!(""), json!(false), json!(0), json!([])].contains(value);
     let spec = match take_text(arguments, SELECTOR)? {
