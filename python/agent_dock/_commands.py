@@ -767,6 +767,7 @@ class Commands:
         *,
         accept: bool | None = None,
         text: str | None = None,
+        observe: bool | None = None,
         timeout_ms: int | None = None,
         window: str | None = None,
     ) -> results.Answered:
@@ -774,10 +775,11 @@ class Commands:
 
         accept: False cancels. Default: true.
         text: A prompt's answer. Default: the text that it suggests.
+        observe: Wait for the page to settle, and return what changed.
         timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
         window: A window's id or part of its title. Default: the current window.
         """
-        return results.Answered(self.call("dialog", accept=accept, text=text, timeout_ms=timeout_ms, window=window))
+        return results.Answered(self.call("dialog", accept=accept, text=text, observe=observe, timeout_ms=timeout_ms, window=window))
 
     def downloads(
         self,
@@ -1088,15 +1090,17 @@ class Commands:
         self,
         steps: Sequence[dict[str, Any]],
         *,
+        observe: bool | None = None,
         timeout_ms: int | None = None,
         window: str | None = None,
     ) -> results.Replies:
         """Run commands in order, with no other change between them. Stops at the first failure.
 
+        observe: If the last step is an action: wait for the page to settle, and return what changed.
         timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
         window: A window's id or part of its title. Default: the current window.
         """
-        return results.Replies(self.call("batch", steps=steps, timeout_ms=timeout_ms, window=window))
+        return results.Replies(self.call("batch", steps=steps, observe=observe, timeout_ms=timeout_ms, window=window))
 
 
 class AsyncCommands:

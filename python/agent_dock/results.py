@@ -32,6 +32,9 @@ class Answered(_records.Record):
     window: str
     effects: list[Effect]
     """What the page did next."""
+    changes: Observation2 | None
+    """With `observe`, as for an action."""
+    settled: bool | None
 
 
 class Bounds(_records.Record):
