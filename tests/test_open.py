@@ -57,6 +57,14 @@ def test_a_refused_connection_is_named_and_the_page_stays(page):
     assert browser.call("eval", expression="document.title")["value"] == "Before"
 
 
+def test_a_port_that_browsers_refuse_is_a_failure(browser):
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 10080))
+        error = failure(browser, "open", url="127.0.0.1:10080")
+    assert error.code == "NAVIGATION_FAILED" and "port" in error.message
+    assert browser.call("open", url="about:blank")["url"] == "about:blank"
+
+
 def test_a_missing_file_is_named(page, tmp_path):
     error = failure(page(""), "open", url=str(tmp_path / "none.html"))
     assert error.code == "NAVIGATION_FAILED"

@@ -24,6 +24,8 @@ pub(super) struct LoadTracker {
     expected: RefCell<Option<Expected>>,
     /// Until a load commits, the view's address is not its document's.
     provisional: Cell<bool>,
+    /// The address that the latest load started with.
+    started_with: RefCell<String>,
     /// Our own request is in the view's address but has not been looked at yet.
     requesting: Cell<bool>,
     /// Our request is for a page of the history; whether that may post a form again.
@@ -185,6 +187,7 @@ fn on_load_changed(page: &Page, event: webkit2gtk::LoadEvent) {
     match event {
         webkit2gtk::LoadEvent::Started => {
             tracker.provisional.set(true);
+            tracker.started_with.replace(page.address());
             tracker.requesting.set(false);
             tracker.revisiting.set(None);
             tracker.downloading.set(false);
@@ -199,7 +202,15 @@ fn on_load_changed(page: &Page, event: webkit2gtk::LoadEvent) {
             let url = page.address();
             let status =
                 response.map(|response| response.status_code() as u16).filter(|_| url.starts_with("http"));
+            let wanted = tracker.started_with.take();
+            // For a restricted port WebKit reports no failure, and shows an empty page.
+            let was_refused = url == "about:blank" && wanted.starts_with("http");
             page.report(LoadEvent::Committed { url, status });
+            if was_refused {
+                let reason =
+                    "the engine refuses this address, as it does the ports of other protocols".into();
+                page.report(LoadEvent::Failed { url: wanted, reason });
+            }
             page.agents.forget_all();
             let main = page.webview.main_resource();
             page.change_requests(|requests| requests.retain(|request| Some(request) == main.as_ref()));
