@@ -109,11 +109,15 @@ def test_an_error_has_a_class_and_says_whether_a_retry_is_safe(page):
     assert not pickle.loads(pickle.dumps(caught.value)).retry_safe
 
 
-def test_an_error_prints_the_candidates_that_it_suggests(page):
+def test_an_error_prints_its_candidates_and_each_is_a_target(page):
+    browser = page("<button>Edit</button><button onclick='document.title += 2'>Edit</button>")
     with pytest.raises(errors.AmbiguousTargetError) as caught:
-        page("<button>Edit</button><button>Edit</button>").click("Edit")
+        browser.click("Edit")
     refs = [candidate["ref_id"].split(":")[-1] for candidate in caught.value.details["candidates"]]
     assert len(refs) == 2 and all(re.search(rf"\b{ref}\b", str(caught.value)) for ref in refs)
+    browser.click(caught.value.details["candidates"][1])
+    browser.click(browser.find(role="button").matches[1])
+    assert browser.eval("document.title") == "22"
 
 
 def test_what_c_cannot_carry_is_refused(page):

@@ -72,6 +72,10 @@ impl Target {
         }
         match value {
             Value::String(text) => Self::parse(&text),
+            // A match, a candidate or a node of a tree stands for its ref.
+            Value::Object(mut shown) if shown.contains_key("ref_id") => {
+                Self::from_json(shown["ref_id"].take())
+            }
             Value::Object(_) => match serde_json::from_value(value) {
                 Ok(RoleAndName { role: None, name: None }) => {
                     Err(Error::invalid("the target needs a role or a name"))
