@@ -1,3 +1,4 @@
+import re
 import sys
 
 import pytest
@@ -47,3 +48,17 @@ def test_plain_ctypes_signs_the_bundled_page(run, library, tmp_path):
     output = run(sys.executable, ROOT / "examples/python/main_job.py", library, tmp_path / "page.png")
     assert "Signed by Python." in output
     assert_is_a_screenshot(tmp_path / "page.png")
+
+
+def test_the_examples_in_the_docs_run(build, run, site, tmp_path):
+    blocks = "".join(re.findall(r"```c\n(.*?)```", (ROOT / "docs/c.md").read_text(), re.DOTALL))
+    destroy = "ad_adapter_destroy(browser);"
+    body = re.sub(r"#include.*", "", blocks).replace(destroy, "").replace("stderr", "stdout")
+    source = tmp_path / "manual.c"
+    source.write_text(
+        "#include <agent_dock.h>\n#include <stdio.h>\n"
+        f"int main(void) {{ {body.replace('localhost:3000', site.origin)} {destroy} }}"
+    )
+    site.page("<input aria-label=Email oninput='fetch(`/typed?text=${value}`)'>", "/")
+    assert "s8f3k2p9" in run(build(source))  # The made-up ref is refused.
+    assert site.wait_for("/typed").query == {"text": "a@example.com"}
