@@ -115,13 +115,17 @@ def test_a_click_survives_what_leaving_a_field_does_to_the_page(page, on_blur):
 
 
 def test_a_menu_that_opens_on_the_press_opens(page):
-    browser = page(f"<button onpointerdown='menu.hidden = false'>Go</button><ul id=menu hidden style='{FULL}'><li>Cut")
+    browser = page(
+        f"<button onpointerdown='menu.hidden = false'>Go</button><ul id=menu hidden style='{FULL}'><li>Cut"
+    )
     result = browser.call("click", target="Go", observe=True)
     assert "Cut" in result["changes"]["text"] and "took the press" in note_of(result)
 
 
 def test_a_div_with_a_handler_is_clicked_by_its_ref(page):
-    browser = page(f"{LOG}<div id=d style='cursor: pointer'>Open</div><script>d.addEventListener('click', () => log.push(1))</script>")
+    browser = page(
+        f"{LOG}<div id=d style='cursor: pointer'>Open</div><script>d.addEventListener('click', () => log.push(1))</script>"
+    )
     verified(browser, "click", target=ref_of(text_of(browser), "clickable"))
     assert log_of(browser) == [1]
 
@@ -147,14 +151,18 @@ def test_buttons_counts_and_modifiers_arrive(page, args, heard):
 
 
 def test_the_second_click_of_a_pair_spares_the_next_row(page):
-    rows = "".join(f"<p><button onclick=\"log.push('{it}'); this.parentNode.remove()\">Drop {it}</button>" for it in "ab")
+    rows = "".join(
+        f"<p><button onclick=\"log.push('{it}'); this.parentNode.remove()\">Drop {it}</button>" for it in "ab"
+    )
     browser = page(LOG + rows)
     assert "stopped" in note_of(browser.call("click", target="Drop a", count=2))
     assert log_of(browser) == ["a"]
 
 
 def test_points_are_clicked_in_the_viewport_and_in_a_target(page):
-    browser = page(f"{LOG}<canvas style='margin: 92px' onclick='log.push([event.offsetX, event.offsetY])'></canvas>")
+    browser = page(
+        f"{LOG}<canvas style='margin: 92px' onclick='log.push([event.offsetX, event.offsetY])'></canvas>"
+    )
     verified(browser, "click", x=110, y=120)
     verified(browser, "click", target="css=canvas", x=5, y=7)
     assert log_of(browser) == [[10, 20], [5, 7]]
@@ -163,7 +171,9 @@ def test_points_are_clicked_in_the_viewport_and_in_a_target(page):
 
 @pytest.mark.parametrize("style", ["", "transform: rotate(25deg) scale(0.7); padding: 9px", "height: 5000px"])
 def test_actions_reach_into_cross_origin_frames(page, site, other_site, style):
-    inner = site.page(f"{TALL}<form action=/sent><input name=q aria-label=Query><input type=checkbox name=c><button>Go</button></form>")
+    inner = site.page(
+        f"{TALL}<form action=/sent><input name=q aria-label=Query><input type=checkbox name=c><button>Go</button></form>"
+    )
     middle = other_site.page(f"{TALL}<iframe src={inner} style='{style}'></iframe>")
     browser = page(f"{TALL}<iframe src={middle} width=700 height=400 style='{style}'></iframe>")
     verified(browser, "fill", target="Query", text="a")
@@ -174,7 +184,9 @@ def test_actions_reach_into_cross_origin_frames(page, site, other_site, style):
 
 
 def test_actions_work_where_scripts_are_forbidden(page, site):
-    inner = site.page("<form action=/sent><input name=q aria-label=Query><input type=checkbox name=c><button>Go</button></form>")
+    inner = site.page(
+        "<form action=/sent><input name=q aria-label=Query><input type=checkbox name=c><button>Go</button></form>"
+    )
     browser = page(f"<iframe sandbox=allow-forms src={inner}></iframe>")
     verified(browser, "fill", target="Query", text="a", timeout_ms=4000)
     verified(browser, "type", target="Query", text="b", timeout_ms=4000)
@@ -184,7 +196,9 @@ def test_actions_work_where_scripts_are_forbidden(page, site):
 
 
 def test_hover_opens_a_menu_that_a_click_can_then_use(page):
-    browser = page(f"{LOG}<style>nav:not(:hover) button {{ display: none }}</style><nav><p>File</p>{GO}</nav>")
+    browser = page(
+        f"{LOG}<style>nav:not(:hover) button {{ display: none }}</style><nav><p>File</p>{GO}</nav>"
+    )
     assert "Go" in verified(browser, "hover", target="File", observe=True)["changes"]["text"]
     verified(browser, "click", target="Go")
     assert log_of(browser) == ["go"]
@@ -225,7 +239,9 @@ def test_a_text_means_what_a_person_would_take_it_for(page, html, target):
 
 
 def test_a_target_that_means_several_or_none_is_refused(page):
-    browser = page("<ul><li>Ann <button>Go</button><li>Bob <button>Go</button></ul><p>Save it<button hidden>Save</button>")
+    browser = page(
+        "<ul><li>Ann <button>Go</button><li>Bob <button>Go</button></ul><p>Save it<button hidden>Save</button>"
+    )
     error = refused(browser, "click", target="Go")
     assert error.code == "AMBIGUOUS_TARGET"
     assert [it["context"] for it in error.details["candidates"]] == ["Ann", "Bob"]

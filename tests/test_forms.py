@@ -64,7 +64,12 @@ def test_a_number_field_takes_numbers_only(page):
 @pytest.mark.parametrize(
     ("attributes", "text", "value", "word"),
     [
-        (r"""oninput="value = value.replace(/^(\d{3})(\d+)$/, '($1) $2')" """, "5551234", "(555) 1234", "reformatted"),
+        (
+            r"""oninput="value = value.replace(/^(\d{3})(\d+)$/, '($1) $2')" """,
+            "5551234",
+            "(555) 1234",
+            "reformatted",
+        ),
         ("maxlength=3", "abcdef", "abc", "cut"),
         ("oninput=\"setTimeout(() => value = 'x' + value, 20)\"", "abc", "xabc", "differs"),
         ("oninput=\"value = value.replace('.', '')\"", "1.5", "15", "differs"),
@@ -76,7 +81,9 @@ def test_text_that_the_page_changes_is_returned_and_not_verified(page, attribute
     assert result["post_state"]["value"] == value and word in note_of(result)
 
 
-@pytest.mark.parametrize("handler", ["onbeforeinput='return false'", "oninput=\"requestAnimationFrame(() => value = 'old')\""])
+@pytest.mark.parametrize(
+    "handler", ["onbeforeinput='return false'", "oninput=\"requestAnimationFrame(() => value = 'old')\""]
+)
 def test_text_that_the_page_rejects_is_a_failure(page, handler):
     error = failure(page(f"<input id=f value=old {handler}>"), "fill", target="#f", text="new")
     assert error.code == "ACTION_FAILED" and error.details["post_state"]["value"] == "old"
@@ -90,7 +97,9 @@ def test_text_that_was_cut_is_not_submitted(page, site):
 
 
 def test_a_tag_field_that_takes_its_text_away_is_no_failure(page):
-    browser = page("<input id=f oninput=\"if (value.endsWith(',')) { tags.append(value); value = '' }\"><p id=tags>")
+    browser = page(
+        "<input id=f oninput=\"if (value.endsWith(',')) { tags.append(value); value = '' }\"><p id=tags>"
+    )
     assert "shows it elsewhere" in note_of(browser.call("fill", target="#f", text="tea,"))
 
 
@@ -101,8 +110,12 @@ def test_an_editor_that_is_driven_by_beforeinput_gets_the_text(page):
     assert js(browser, "model") == "new  words"
 
 
-@pytest.mark.parametrize("html", ["<textarea id=f>old</textarea>", "<div id=f contenteditable><b>old</b><p>text</div>"])
-@pytest.mark.parametrize("text", ["x" * 20_000, "a line of <b>text</b>\n" * 1000 + "end", "a\r\n\r\n  b"], ids=len)
+@pytest.mark.parametrize(
+    "html", ["<textarea id=f>old</textarea>", "<div id=f contenteditable><b>old</b><p>text</div>"]
+)
+@pytest.mark.parametrize(
+    "text", ["x" * 20_000, "a line of <b>text</b>\n" * 1000 + "end", "a\r\n\r\n  b"], ids=len
+)
 def test_long_text_goes_in_at_once(page, html, text):
     browser = page(html)
     verified(browser, "fill", target="#f", text=text, timeout_ms=5000)
@@ -126,7 +139,9 @@ def test_typing_follows_a_row_of_code_boxes(page):
 
 
 def test_typing_stops_when_a_button_takes_the_focus(page):
-    browser = page(f"{LOG}<input id=f oninput=\"value == 'ab' && b.focus()\"><button id=b onclick='log.push(1)'>Buy</button>")
+    browser = page(
+        f"{LOG}<input id=f oninput=\"value == 'ab' && b.focus()\"><button id=b onclick='log.push(1)'>Buy</button>"
+    )
     assert "after 2 of 4" in failure(browser, "type", target="#f", text="ab c").message
     assert log_of(browser) == []
 
@@ -183,7 +198,9 @@ def test_a_box_that_does_not_stay_checked_is_a_failure(page, handler):
 
 
 def test_mixed_boxes_and_radio_buttons(page):
-    browser = page("<input id=f type=checkbox><input id=r type=radio checked><script>f.indeterminate = true</script>")
+    browser = page(
+        "<input id=f type=checkbox><input id=r type=radio checked><script>f.indeterminate = true</script>"
+    )
     verified(browser, "uncheck", target="#f")
     assert js(browser, "[f.checked, f.indeterminate]") == [False, False]
     assert refused(browser, "uncheck", target="#r").code == "ACTION_NOT_SUPPORTED"
@@ -208,7 +225,11 @@ def test_a_native_list_is_chosen_from_by_label_or_value(page):
     browser = page(CHANGES + FRUIT)
     assert verified(browser, "select", target="#f", values="p")["post_state"]["value"] == "Pear"
     assert browser.call("select", target="#f", values=["pear"])["steps"][0]["outcome"] == "skipped"
-    assert refused(browser, "select", target="#f", values=["Pea"]).details["options"] == ["Apple", "Pear", "Plum"]
+    assert refused(browser, "select", target="#f", values=["Pea"]).details["options"] == [
+        "Apple",
+        "Pear",
+        "Plum",
+    ]
     assert "disabled" in refused(browser, "select", target="#f", values=["Plum"]).message
     verified(browser, "click", target="Apple")
     assert js(browser, "[f.value, log]") == ["Apple", ["input", "change"] * 2]
@@ -223,7 +244,11 @@ def test_a_drawn_list_is_opened_picked_from_and_verified(page):
     browser = page(COMBOBOX)
     result = verified(browser, "select", target="#f", values=["Niger"])
     assert [step["label"] for step in result["steps"]] == ["open", "select"]
-    assert failure(browser, "select", target="#f", values=["Chad"]).details["options"] == ["Nigeria", "Niger", "Mali"]
+    assert failure(browser, "select", target="#f", values=["Chad"]).details["options"] == [
+        "Nigeria",
+        "Niger",
+        "Mali",
+    ]
     assert js(browser, "[f.textContent, list.hidden]") == ["Niger", True]
     js(browser, "window.broken = true")
     assert "does not show it" in failure(browser, "select", target="#f", values=["Nigeria"]).message

@@ -15,7 +15,9 @@ READER = """<script>async function send(input) {
 
 
 def test_the_wheel_scrolls_the_page_or_a_box_by_just_that_much(page):
-    browser = page(f"{LOG}<body onwheel='log.push(event.isTrusted)'><div style='height: 260px'></div>{BOX}{TALL}")
+    browser = page(
+        f"{LOG}<body onwheel='log.push(event.isTrusted)'><div style='height: 260px'></div>{BOX}{TALL}"
+    )
     verified(browser, "scroll", target="#box", dx=40, dy=333)
     verified(browser, "scroll", dy=250)
     assert js(browser, "[box.scrollLeft, box.scrollTop, scrollY, log]") == [40, 333, 250, [True, True]]
@@ -45,7 +47,9 @@ def test_a_frame_scrolls_its_own_document(page):
 
 
 def test_a_page_that_blocks_the_wheel_is_a_failure(page):
-    browser = page(f"{TALL}<script>addEventListener('wheel', (e) => e.preventDefault(), {{passive: false}})</script>")
+    browser = page(
+        f"{TALL}<script>addEventListener('wheel', (e) => e.preventDefault(), {{passive: false}})</script>"
+    )
     assert "did not scroll" in failure(browser, "scroll", dy=100).message
 
 

@@ -32,7 +32,9 @@ def observed(browser, **args):
 )
 def test_the_changes_include_work_that_ends_later(page, site, handler):
     site.route("/slow", lambda _: time.sleep(0.1) or "done")
-    site.page(f"{SHOW}<script>onload = () => fetch('/slow').then((it) => it.text()).then(show)</script>", "/next")
+    site.page(
+        f"{SHOW}<script>onload = () => fetch('/slow').then((it) => it.text()).then(show)</script>", "/next"
+    )
     result, _ = observed(page(f'{SHOW}<button onclick="{handler}">Go</button>'))
     assert "done" in result["changes"]["text"] and "settled" not in result
 
@@ -51,7 +53,9 @@ def test_the_changes_include_work_that_ends_later(page, site, handler):
 )
 def test_clocks_and_polls_are_not_waited_for(page, site, background):
     site.route("/never", lambda _: site.closed.wait() and "")
-    browser = page(f"{SHOW}<p id=clock>0</p><button onclick='show()'>Go</button><script>{background}</script>")
+    browser = page(
+        f"{SHOW}<p id=clock>0</p><button onclick='show()'>Go</button><script>{background}</script>"
+    )
     result, seconds = observed(browser)
     assert "done" in result["changes"]["text"] and "settled" not in result and seconds < 1
 
@@ -70,7 +74,9 @@ def test_a_long_poll_that_the_action_renews_is_not_waited_for(page, site):
 
 def test_a_request_that_never_ends_is_given_up_on(page, site):
     site.route("/never", lambda _: site.closed.wait() and "")
-    result, _ = observed(page(f"{SHOW}<button onclick=\"show('saving'); fetch('/never')\">Go</button>"), timeout_ms=600)
+    result, _ = observed(
+        page(f"{SHOW}<button onclick=\"show('saving'); fetch('/never')\">Go</button>"), timeout_ms=600
+    )
     assert "saving" in result["changes"]["text"] and result["settled"] is False
 
 
