@@ -1,4 +1,4 @@
-"""Measure agent-dock beside its peers and print a Markdown table. Exits with 1 if a tool failed a check."""
+"""Measure agent-dock beside its peers and print Markdown tables. Exits with 1 if a tool failed a check."""
 
 import argparse
 import dataclasses
@@ -7,8 +7,8 @@ import os
 import sys
 from pathlib import Path
 
-from bench import report
-from bench.drivers import LINEUPS
+from bench import chart, report
+from bench.drivers import DRIVERS, PEERS
 from bench.runner import measure
 from bench.scenarios import SCENARIOS
 from bench.trial import Pages
@@ -16,8 +16,8 @@ from support import Site
 from support.apps import Apps, python_docs_folder
 
 JSON_VERSION = 1
-ROUNDS = 9
-QUICK_ROUNDS = 1
+UNSANDBOXED = "Python, no sandbox"
+INTERFACES = {name.lower(): name for name in PEERS if name != UNSANDBOXED}
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -25,44 +25,65 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument(
         "scenarios", nargs="*", metavar="SCENARIO", help=f"a name, or its start: {', '.join(SCENARIOS)}"
     )
-    parser.add_argument("--interface", choices=LINEUPS, default="python")
-    parser.add_argument("--quick", action="store_true", help=f"{QUICK_ROUNDS} round instead of {ROUNDS}")
+    parser.add_argument("--interface", choices=INTERFACES, action="append", help="default: all")
+    parser.add_argument("--rounds", type=int, default=5, help="default: 5")
     parser.add_argument("--no-peers", action="store_true", help="measure agent-dock alone")
-    parser.add_argument("--json", type=argparse.FileType("w"), metavar="FILE", help="also save every sample")
+    parser.add_argument("--json", type=Path, metavar="FILE", help="also save every sample")
+    parser.add_argument("--chart", type=Path, metavar="FILE", help="also draw Python's times as SVG")
     arguments = parser.parse_args()
     for start in arguments.scenarios:
         if not any(name.startswith(start) for name in SCENARIOS):
             parser.error(f"no scenario is called {start!r}; choose from {', '.join(SCENARIOS)}")
+    if arguments.rounds < 1:
+        parser.error("--rounds must be at least 1")
     arguments.scenarios = [name for name in SCENARIOS if name.startswith(tuple(arguments.scenarios) or "")]
     return arguments
 
 
+def line_up(scenario: str, arguments: argparse.Namespace) -> list[str]:
+    ours = [INTERFACES[name] for name in arguments.interface or INTERFACES]
+    if "Python" in ours and SCENARIOS[scenario].both_sandboxes:
+        ours.append(UNSANDBOXED)
+    peers = [] if arguments.no_peers else [peer for interface in ours for peer in PEERS[interface]]
+    return [name for name in DRIVERS if name in ours + peers]
+
+
+def serve_pages(site: Site) -> Pages:
+    return Pages(
+        form=site.page(Path(__file__).with_name("form.html").read_text()),
+        todo=Apps(site).url("todo"),
+        docs=site.mount("/python", python_docs_folder()),
+        git_docs=site.mount("/git", "/usr/share/doc/git-doc"),
+        sqlite_docs=site.mount("/sqlite", "/usr/share/doc/sqlite3"),
+    )
+
+
 def main() -> int:
     arguments = parse_arguments()
-    lineup = dict(list(LINEUPS[arguments.interface].items())[: 1 if arguments.no_peers else None])
-    # As on a server: the cost of a private display is ours to bear.
-    for variable in ("DISPLAY", "WAYLAND_DISPLAY"):
-        os.environ.pop(variable, None)
     setting = f"{report.machine()}; load {os.getloadavg()[0]:.1f} at the start"
 
-    table: list[report.Row] = []
+    measured: list[report.Row] = []
     versions: dict[str, str] = {}
     errors: list[str] = []
     with Site() as site:
-        form = site.page(Path(__file__).with_name("form.html").read_text())
-        pages = Pages(form, Apps(site).url("todo"), site.mount("/docs", python_docs_folder()))
+        pages = serve_pages(site)
         for scenario in arguments.scenarios:
-            print(f"==> {scenario}", file=sys.stderr)
-            results = measure(scenario, lineup, pages, QUICK_ROUNDS if arguments.quick else ROUNDS)
-            table += report.rows(scenario, results)
+            results = measure(scenario, line_up(scenario, arguments), pages, arguments.rounds)
+            measured += report.rows(scenario, results)
             versions |= {name: result.version for name, result in results.items() if result.version}
-            errors += [f"{name} failed {scenario}: {r.error}" for name, r in results.items() if r.error]
+            failed = [f"{name} failed {scenario}: {r.error}" for name, r in results.items() if r.error]
+            print(f"==> {scenario}", *failed, sep="\n", file=sys.stderr)
+            errors += failed
 
-    tools = "; ".join(f"{name} {version}" for name, version in versions.items())
-    print(report.markdown(table), f"{tools}.\n{setting}.", *errors, sep="\n\n")
+    if not arguments.no_peers:
+        print(report.ratios(measured), end="\n\n")
+    tools = [f"{name} {version}" for name, version in versions.items()]
+    print(report.medians(measured), "; ".join([*tools, setting]) + ".", *errors, sep="\n\n")
     if arguments.json:
         saved = {"version": JSON_VERSION, "machine": setting, "tools": versions, "errors": errors}
-        json.dump(saved | {"rows": [dataclasses.asdict(row) for row in table]}, arguments.json, indent=1)
+        arguments.json.write_text(json.dumps(saved | {"rows": list(map(dataclasses.asdict, measured))}))
+    if arguments.chart:
+        arguments.chart.write_text(chart.svg(measured))
     return 1 if errors else 0
 
 

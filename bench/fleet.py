@@ -45,8 +45,6 @@ def main() -> None:
     arguments = parser.parse_args()
     if not has_only_loopback():
         os.execvp(LOOPBACK_ONLY[0], [*LOOPBACK_ONLY, *sys.orig_argv])
-    for variable in ("DISPLAY", "WAYLAND_DISPLAY"):
-        os.environ.pop(variable, None)
     print("| Workers | Episodes a second, median | Range |\n|---|---|---|")
     with two_nodes(cpus_each=max(WORKERS) // 2):
         for workers in WORKERS:

@@ -1,4 +1,4 @@
-"""Turns samples into medians, ratios and a Markdown table."""
+"""Turns samples into medians, ratios and Markdown tables."""
 
 import os
 import platform
@@ -7,66 +7,79 @@ import statistics
 from dataclasses import dataclass
 from pathlib import Path
 
+from bench.drivers import DRIVERS, PEERS
 from bench.runner import Result
-from bench.scenarios import BEST_PEER, SCENARIOS, Metric
+from bench.scenarios import SCENARIOS
+from bench.scenarios.registry import BEST_PEER, Metric
 
 
 @dataclass(frozen=True)
 class Row:
     scenario: str
-    label: str
-    unit: str
-    medians: dict[str, float | None]
-    """By driver, ours first. None where the driver failed."""
-    ratio: float | None
-    """The better peer's median divided by ours."""
-    target: str
-    met: bool | None
+    metric: Metric
     samples: dict[str, list[float]]
+    """By driver. Empty where the driver failed."""
+
+    def median(self, driver: str) -> float | None:
+        return statistics.median(self.samples[driver]) if self.samples.get(driver) else None
+
+    def ratios(self, interface: str) -> dict[str, float]:
+        """Each peer's median divided by ours. Empty if one is missing: it might have been the better."""
+        ours = self.median(interface)
+        ratios = {peer: median / ours for peer in PEERS[interface] if (median := self.median(peer)) and ours}
+        return ratios | {BEST_PEER: min(ratios.values())} if len(ratios) == len(PEERS[interface]) else {}
+
+    def misses_target(self, interface: str) -> bool:
+        ratios, limit = self.ratios(interface), self.metric.limit
+        behind = any(ratios[peer] < least for peer, least in self.metric.ratios.items() if peer in ratios)
+        return behind or (limit is not None and (self.median(interface) or 0) > limit)
 
 
 def rows(scenario: str, results: dict[str, Result]) -> list[Row]:
     return [
-        _row(scenario, metric, {name: [s[index] for s in result.samples] for name, result in results.items()})
+        Row(scenario, metric, {name: [s[index] for s in result.samples] for name, result in results.items()})
         for index, metric in enumerate(SCENARIOS[scenario].metrics)
     ]
 
 
-def _row(scenario: str, metric: Metric, samples: dict[str, list[float]]) -> Row:
-    medians = {name: statistics.median(values) if values else None for name, values in samples.items()}
-    (_, ours), *peers = medians.items()
-    ratios = {name: median / ours for name, median in peers if median and ours}
-    # A peer that failed might have been the better one.
-    if ratios and len(ratios) == len(peers):
-        ratios[BEST_PEER] = min(ratios.values())
-
-    targets: dict[str, bool | None] = {}
-    for peer, least in metric.ratios.items():
-        if peer == BEST_PEER or peer in medians:
-            text = f"{least:.3g}x" if peer == BEST_PEER else f"{least:.3g}x {peer}"
-            targets[text] = ratios[peer] >= least if peer in ratios else None
-    if metric.limit is not None:
-        targets[f"{metric.limit:g} {metric.unit}"] = None if ours is None else ours <= metric.limit
-    met = all(targets.values()) if targets and None not in targets.values() else None
-    return Row(
-        scenario, metric.label, metric.unit, medians, ratios.get(BEST_PEER), ", ".join(targets), met, samples
-    )
+def table(heading: list[str], lines: list[list[str]]) -> str:
+    rule = ["---", *["---:"] * (len(heading) - 1)]
+    return "\n".join(f"| {' | '.join(line)} |" for line in [heading, rule, *lines])
 
 
-def _figure(value: float | None, unit: str) -> str:
-    if value is None:
-        return "failed"
-    return f"{value:,.0f} {unit}" if value >= 100 else f"{value:#.3g} {unit}"
+def _number(value: float) -> str:
+    return f"{value:,.0f}" if value >= 99.5 else f"{value:.1f}" if value >= 1 else f"{value:.2f}"
 
 
-def markdown(table: list[Row]) -> str:
-    heading = ["Median", *table[0].medians, "Better peer ÷ ours", "Target", "Met"]
-    lines = [heading, ["---", *["---:"] * (len(heading) - 3), "---", "---"]]
-    for row in table:
-        figures = [_figure(median, row.unit) for median in row.medians.values()]
-        ratio = f"{row.ratio:.2f}x" if row.ratio else ""
-        lines.append([row.label, *figures, ratio, row.target, {True: "yes", False: "no", None: ""}[row.met]])
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+def _columns(names: list[str], measured: list[Row]) -> list[str]:
+    return [name for name in names if any(name in row.samples for row in measured)]
+
+
+def medians(measured: list[Row]) -> str:
+    def cell(row: Row, driver: str) -> str:
+        median = row.median(driver)
+        return _number(median) if median is not None else "failed" if driver in row.samples else ""
+
+    drivers = _columns(list(DRIVERS), measured)
+    lines = [
+        [f"{row.metric.label} ({row.metric.unit})", *(cell(row, d) for d in drivers)] for row in measured
+    ]
+    return table(["Median", *drivers], lines)
+
+
+def ratios(measured: list[Row]) -> str:
+    def cell(row: Row, interface: str) -> str:
+        ratio = row.ratios(interface).get(BEST_PEER)
+        return f"{_number(ratio)}x{' ✗' * row.misses_target(interface)}" if ratio else ""
+
+    interfaces = _columns(list(PEERS), measured)
+    lines = [[row.metric.label, _target(row.metric), *(cell(row, i) for i in interfaces)] for row in measured]
+    return table(["Better peer ÷ ours", "Target", *interfaces], lines)
+
+
+def _target(metric: Metric) -> str:
+    parts = [f"{least:.2g}x {peer}".removesuffix(f" {BEST_PEER}") for peer, least in metric.ratios.items()]
+    return ", ".join(parts + ([] if metric.limit is None else [f"{metric.limit:g} {metric.unit}"]))
 
 
 def machine() -> str:

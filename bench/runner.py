@@ -1,15 +1,19 @@
 """Takes a scenario's samples from every driver in turn, so that a change in load hits all alike."""
 
 import contextlib
-import itertools
 import multiprocessing
 import time
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
 
-from bench.memory import adopt_orphans
-from bench.scenarios import SCENARIOS, SETTLE_SECONDS, Sample, Samples
+from bench.processes import adopt_orphans
+from bench.scenarios import SCENARIOS
+from bench.scenarios.registry import SETTLE_SECONDS, Sample, Samples
 from bench.trial import Pages, Trial
+
+TURN_SECONDS = 0.2
+# A slow tool would otherwise make the run last for hours.
+BUDGET_SECONDS = 12
 
 
 @dataclass
@@ -19,6 +23,12 @@ class Result:
     samples: list[Sample] = field(default_factory=list)
     version: str = ""
     error: str | None = None
+    seconds: float = 0
+    """Spent on its turns, checks included."""
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.error) or (bool(self.samples) and self.seconds > BUDGET_SECONDS)
 
 
 # The state of a worker process.
@@ -26,17 +36,24 @@ _trial: Trial
 _samples: Samples | None = None
 
 
-def _start(driver_path: str, pages: Pages) -> None:
+def _start(driver_name: str, pages: Pages) -> None:
     global _trial
     adopt_orphans()
-    _trial = Trial(driver_path, pages)
+    _trial = Trial(driver_name, pages)
 
 
 def _take(scenario: str) -> Result:
     global _samples
     try:
         _samples = _samples or SCENARIOS[scenario].run(_trial)
-        return Result(list(itertools.islice(_samples, SCENARIOS[scenario].batch)), _trial.driver.version())
+        turn, start = Result(), time.perf_counter()
+        for sample in _samples:
+            turn.samples.append(sample)
+            turn.seconds = time.perf_counter() - start
+            if turn.seconds > TURN_SECONDS:
+                break
+        turn.version = _trial.driver.version()
+        return turn
     except Exception as error:
         # As text, since a tool's own exceptions may not survive pickling.
         return Result(error=f"{type(error).__name__}: {error}")
@@ -44,15 +61,14 @@ def _take(scenario: str) -> Result:
 
 def _stop() -> None:
     _trial.close()
-    time.sleep(SETTLE_SECONDS)
 
 
 class _Worker(contextlib.AbstractContextManager["_Worker"]):
     """A driver's own process, apart from the other tools and from the web server."""
 
-    def __init__(self, driver_path: str, pages: Pages) -> None:
+    def __init__(self, driver_name: str, pages: Pages) -> None:
         self._pool = ProcessPoolExecutor(
-            1, multiprocessing.get_context("spawn"), _start, (driver_path, pages)
+            1, multiprocessing.get_context("spawn"), _start, (driver_name, pages)
         )
 
     def take(self, scenario: str) -> Result:
@@ -63,23 +79,28 @@ class _Worker(contextlib.AbstractContextManager["_Worker"]):
             self._pool.submit(_stop).result()
 
 
-def measure(scenario: str, lineup: dict[str, str], pages: Pages, rounds: int) -> dict[str, Result]:
+def measure(scenario: str, names: list[str], pages: Pages, rounds: int) -> dict[str, Result]:
     """Run `rounds` rounds after one that warms up. A driver that fails takes no further part."""
-    results = {name: Result() for name in lineup}
+    results = {name: Result() for name in names}
+    workers: dict[str, _Worker] = {}
     with contextlib.ExitStack() as running:
-        workers: dict[str, _Worker] = {}
         for round_number in range(rounds + 1):
-            names = list(lineup)
             first = round_number % len(names)
             for name in names[first:] + names[:first]:
-                if results[name].error:
+                result = results[name]
+                if result.finished:
                     continue
+                if not workers:
+                    running.callback(time.sleep, SETTLE_SECONDS)
                 if name not in workers:
-                    workers[name] = running.enter_context(_Worker(lineup[name], pages))
-                batch = workers[name].take(scenario)
-                if round_number > 1 and not batch.error:
-                    batch.samples[:0] = results[name].samples
-                results[name] = batch
+                    workers[name] = running.enter_context(_Worker(name, pages))
+                turn = workers[name].take(scenario)
+                if turn.error:
+                    results[name] = turn
+                elif round_number:
+                    results[name] = Result(
+                        result.samples + turn.samples, turn.version, seconds=result.seconds + turn.seconds
+                    )
                 if SCENARIOS[scenario].cold:
                     running.close()
                     workers.clear()

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from bench import drivers
-from bench.drivers import Driver, Session
+from bench.drivers import Driver, Ref, Session
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,8 @@ class Pages:
     todo: str
     docs: str
     """The root of Python's documentation, ending in a slash."""
+    git_docs: str
+    sqlite_docs: str
 
 
 class WorkNotDone(Exception):
@@ -33,10 +35,18 @@ def expect_in(what: str, text: str, *wanted: str) -> None:
         raise WorkNotDone(f"{what} lacks {missing}")
 
 
+def ref(session: Session, observations: list[str], label: str, after: str = "") -> Ref:
+    """The ref that a model would use: the one in the latest observation that shows the element."""
+    for observation in reversed(observations):
+        if found := session.find(observation, label, after):
+            return found
+    raise WorkNotDone(f"no observation has a ref for {label}")
+
+
 class Trial:
-    def __init__(self, driver_path: str, pages: Pages) -> None:
+    def __init__(self, driver_name: str, pages: Pages) -> None:
         self.pages = pages
-        self._driver_path = driver_path
+        self._driver_name = driver_name
         self._cleanup = contextlib.ExitStack()
         self.scratch = Path(self._cleanup.enter_context(tempfile.TemporaryDirectory(prefix="bench-")))
         self._seconds = 0.0
@@ -44,7 +54,7 @@ class Trial:
     @cached_property
     def driver(self) -> Driver:
         """Started on first use, so that a scenario can measure the time and memory that this takes."""
-        driver = drivers.load(self._driver_path, self.scratch)
+        driver = drivers.load(self._driver_name, self.scratch)
         self._cleanup.callback(driver.close)
         return driver
 

@@ -44,9 +44,9 @@ need_packages() {
   say "Installing ${missing[*]}"
   # One unreachable third-party source fails the update, but need not fail the installation.
   as_root apt-get update -qq >&2 || true
-  # Minimal images leave out /usr/share/doc, where python3-doc puts the site that the tests browse.
+  # Minimal images leave out /usr/share/doc, which holds the sites that tests and benchmarks browse.
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
-    -o DPkg::Lock::Timeout=300 -o 'DPkg::Options::=--path-include=/usr/share/doc/python3*' \
+    -o DPkg::Lock::Timeout=300 -o 'DPkg::Options::=--path-include=/usr/share/doc/*' \
     "${missing[@]}" >/dev/null
 }
 

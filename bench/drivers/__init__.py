@@ -11,16 +11,33 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from pathlib import Path
 
-# For each interface, the drivers that are compared: ours first. Each maps its name to its module and class.
-LINEUPS = {
-    "python": {
-        "agent-dock": "dock_python.DockPython",
-        "Playwright": "playwright_python.PlaywrightPython",
-        "agent-browser": "agent_browser.AgentBrowser",
-    },
+# Each driver's module and class.
+DRIVERS = {
+    "Python": "dock_python.DockPython",
+    "Python, no sandbox": "dock_python.DockPythonWithoutSandbox",
+    "C": "dock_c.DockC",
+    "HTTP": "dock_http.DockHttp",
+    "CLI": "dock_cli.DockCli",
+    "MCP": "dock_mcp.DockMcp",
+    "Playwright": "playwright_python.PlaywrightPython",
+    "agent-browser": "agent_browser.AgentBrowser",
+    "Playwright MCP": "playwright_mcp.PlaywrightMcp",
+}
+_LIBRARY_PEERS = ("Playwright", "agent-browser")
+# Each of our interfaces, and the tools that a user would choose in its place.
+PEERS = {
+    "Python": _LIBRARY_PEERS,
+    "Python, no sandbox": _LIBRARY_PEERS,
+    "C": _LIBRARY_PEERS,
+    "HTTP": _LIBRARY_PEERS,
+    "CLI": ("agent-browser",),
+    "MCP": ("Playwright MCP",),
 }
 
+# How long a tool waits for an element, as agent-dock does by default.
+PATIENCE_MS = 5000
 VIEWPORT = (1280, 720)
+NODE_MODULES = Path(__file__).parents[1] / "node_modules"
 
 CHROMIUM_FLAGS = [
     "--disable-background-networking",
@@ -50,7 +67,7 @@ Target = Ref | str
 
 
 class Session(ABC):
-    """An isolated browser with one page."""
+    """An isolated browser. A method that returns text returns what a model would read."""
 
     ref_pattern = re.compile(r"\bref=(\w+)")
 
@@ -59,27 +76,78 @@ class Session(ABC):
         """Return once the page has loaded."""
 
     @abstractmethod
+    def back(self) -> None: ...
+
+    @abstractmethod
     def eval(self, expression: str) -> object: ...
 
     @abstractmethod
     def snapshot(self) -> str:
-        """The whole page with refs, as a model would read it."""
+        """The whole page, with refs."""
 
     @abstractmethod
-    def click(self, target: Target) -> None: ...
+    def text(self, selector: str) -> str: ...
 
     @abstractmethod
-    def fill(self, target: Target, text: str) -> None: ...
+    def click(self, target: Target) -> object: ...
+
+    @abstractmethod
+    def fill(self, target: Target, text: str) -> str: ...
+
+    @abstractmethod
+    def type(self, target: Target, text: str) -> None:
+        """Add the text key by key."""
+
+    @abstractmethod
+    def press(self, key: str) -> None: ...
+
+    @abstractmethod
+    def hover(self, target: Target) -> None: ...
+
+    @abstractmethod
+    def select(self, target: Target, option: str) -> None: ...
+
+    @abstractmethod
+    def check(self, target: Target) -> None: ...
+
+    @abstractmethod
+    def scroll_to(self, target: Target) -> None: ...
+
+    @abstractmethod
+    def wait_for(self, text: str) -> None: ...
+
+    @abstractmethod
+    def click_and_confirm(self, target: Target) -> None:
+        """Accept the dialog that the click opens."""
+
+    @abstractmethod
+    def visit_in_new_window(self, url: str) -> None:
+        """Load the page in another window, close that, and return to this one."""
 
     @abstractmethod
     def screenshot(self, path: Path) -> None:
         """Save the viewport as a PNG."""
 
     @abstractmethod
+    def pdf(self, path: Path) -> None: ...
+
+    @abstractmethod
+    def console(self) -> str: ...
+
+    @abstractmethod
+    def requests(self) -> str: ...
+
+    @abstractmethod
+    def cookies(self) -> str: ...
+
+    @abstractmethod
+    def save_state(self, path: Path) -> None: ...
+
+    @abstractmethod
     def close(self) -> None: ...
 
     def click_and_observe(self, target: Target) -> str:
-        """Return what a model would read next: a snapshot, unless the tool's actions report changes."""
+        """Return a snapshot, unless the tool's actions report changes."""
         self.click(target)
         return self.snapshot()
 
@@ -87,10 +155,10 @@ class Session(ABC):
         self.fill(target, text)
         return self.snapshot()
 
-    def find(self, observation: str, role: str, name: str, after: str = "") -> Ref | None:
-        """The first element with this role and name that follows the text `after`."""
+    def find(self, observation: str, label: str, after: str = "") -> Ref | None:
+        """The ref on the first line with `label`, such as `button "Save"`, that follows the text `after`."""
         start = observation.find(after)
-        found = observation.find(f'{role} "{name}"', start) if start >= 0 else -1
+        found = observation.find(label, start) if start >= 0 else -1
         if found < 0:
             return None
         line = observation[observation.rfind("\n", 0, found) + 1 :].partition("\n")[0]
@@ -116,8 +184,8 @@ class Driver(ABC):
         """Stop whatever outlives the sessions."""
 
 
-def load(path: str, scratch: Path) -> Driver:
+def load(name: str, scratch: Path) -> Driver:
     """Import and start a driver. Importing late keeps one tool out of another's time and memory."""
-    module, name = path.split(".")
-    driver: Driver = getattr(importlib.import_module(f"{__name__}.{module}"), name)(scratch)
+    module, kind = DRIVERS[name].split(".")
+    driver: Driver = getattr(importlib.import_module(f"{__name__}.{module}"), kind)(scratch)
     return driver

@@ -1,5 +1,6 @@
 """agent-browser, which has no library: each call runs its native program, which talks to its daemon."""
 
+import functools
 import itertools
 import json
 import os
@@ -7,11 +8,11 @@ import platform
 import subprocess
 from pathlib import Path
 
-from bench.drivers import CHROMIUM_FLAGS, Driver, Ref, Session, Target, chromium
+from bench.drivers import CHROMIUM_FLAGS, NODE_MODULES, PATIENCE_MS, Driver, Ref, Session, Target, chromium
 
 # The package's own launcher would start Node for every call, which a global installation avoids too.
 CPU = {"x86_64": "x64", "aarch64": "arm64"}[platform.machine()]
-PROGRAM = Path(__file__).parents[1] / f"node_modules/agent-browser/bin/agent-browser-linux-{CPU}"
+PROGRAM = NODE_MODULES / f"agent-browser/bin/agent-browser-linux-{CPU}"
 
 
 class AgentBrowser(Driver):
@@ -26,6 +27,7 @@ class AgentBrowser(Driver):
             "AGENT_BROWSER_SOCKET_DIR": str(scratch),
             "AGENT_BROWSER_EXECUTABLE_PATH": chromium(),
             "AGENT_BROWSER_ARGS": "\n".join(CHROMIUM_FLAGS),
+            "AGENT_BROWSER_DEFAULT_TIMEOUT": str(PATIENCE_MS),
             # The check would go to the internet.
             "AGENT_BROWSER_NO_VERSION_CHECK": "1",
             # Ends a daemon that an interrupted run leaves behind.
@@ -41,28 +43,79 @@ class AgentBrowser(Driver):
 
 class AgentBrowserSession(Session):
     def __init__(self, environment: dict[str, str]) -> None:
-        self._environment = environment
+        self._run = functools.partial(_run, environment)
 
     def open(self, url: str) -> None:
-        _run(self._environment, "open", url)
+        self._run("open", url)
+
+    def back(self) -> None:
+        self._run("back")
 
     def eval(self, expression: str) -> object:
-        return json.loads(_run(self._environment, "eval", expression))
+        return json.loads(self._run("eval", expression))
 
     def snapshot(self) -> str:
-        return _run(self._environment, "snapshot")
+        return self._run("snapshot")
+
+    def text(self, selector: str) -> str:
+        return self._run("get", "text", selector)
 
     def click(self, target: Target) -> None:
-        _run(self._environment, "click", _selector(target))
+        self._run("click", _selector(target))
 
-    def fill(self, target: Target, text: str) -> None:
-        _run(self._environment, "fill", _selector(target), text)
+    def fill(self, target: Target, text: str) -> str:
+        return self._run("fill", _selector(target), text)
+
+    def type(self, target: Target, text: str) -> None:
+        self._run("type", _selector(target), text)
+
+    def press(self, key: str) -> None:
+        self._run("press", key)
+
+    def hover(self, target: Target) -> None:
+        self._run("hover", _selector(target))
+
+    def select(self, target: Target, option: str) -> None:
+        self._run("select", _selector(target), option)
+
+    def check(self, target: Target) -> None:
+        self._run("check", _selector(target))
+
+    def scroll_to(self, target: Target) -> None:
+        self._run("scrollintoview", _selector(target))
+
+    def wait_for(self, text: str) -> None:
+        self._run("wait", "--text", text)
+
+    def click_and_confirm(self, target: Target) -> None:
+        self.click(target)
+        self._run("dialog", "accept")
+
+    def visit_in_new_window(self, url: str) -> None:
+        self._run("tab", "new", url)
+        self._run("wait", "--load", "load")
+        self._run("tab", "close")
 
     def screenshot(self, path: Path) -> None:
-        _run(self._environment, "screenshot", str(path))
+        self._run("screenshot", str(path))
+
+    def pdf(self, path: Path) -> None:
+        self._run("pdf", str(path))
+
+    def console(self) -> str:
+        return self._run("console")
+
+    def requests(self) -> str:
+        return self._run("network", "requests")
+
+    def cookies(self) -> str:
+        return self._run("cookies")
+
+    def save_state(self, path: Path) -> None:
+        self._run("state", "save", str(path))
 
     def close(self) -> None:
-        _run(self._environment, "close")
+        self._run("close")
 
 
 def _selector(target: Target) -> str:

@@ -1,48 +1,29 @@
 """agent-dock through its Python package."""
 
 import os
-import re
-from pathlib import Path
 
 from agent_dock import Browser
-from bench.drivers import Driver, Ref, Session, Target
+from bench.drivers import Session
+from bench.drivers.dock import DockDriver, DockSession, readable
 
 
-class DockPython(Driver):
+class DockPython(DockDriver):
     def new_session(self) -> Session:
-        return DockSession()
-
-    def version(self) -> str:
-        return f"{Path(os.environ['AGENT_DOCK_LIBRARY']).parent.name} build"
+        return PythonSession()
 
 
-class DockSession(Session):
-    ref_pattern = re.compile(r"\b(e\d+)\b")
+class DockPythonWithoutSandbox(DockPython):
+    def new_session(self) -> Session:
+        os.environ["AGENT_DOCK_SANDBOX"] = "0"
+        return super().new_session()
 
+
+class PythonSession(DockSession):
     def __init__(self) -> None:
         self._browser = Browser()
 
-    def open(self, url: str) -> None:
-        self._browser.call("open", url=url)
-
-    def eval(self, expression: str) -> object:
-        return self._browser.call("eval", expression=expression)["value"]
-
-    def snapshot(self) -> str:
-        return str(self._browser.call("snapshot", format="text", max_chars=0)["text"])
-
-    def click(self, target: Target) -> None:
-        self._browser.call("click", target=_target(target))
-
-    def fill(self, target: Target, text: str) -> None:
-        self._browser.call("fill", target=_target(target), text=text)
-
-    def screenshot(self, path: Path) -> None:
-        self._browser.call("screenshot", path=str(path))
+    def call(self, command: str, **arguments: object) -> str:
+        return readable(command, self._browser.call(command, **arguments))
 
     def close(self) -> None:
         self._browser.__exit__(None, None, None)
-
-
-def _target(target: Target) -> str:
-    return target.id if isinstance(target, Ref) else f"css={target}"

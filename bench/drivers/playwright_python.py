@@ -4,7 +4,7 @@ from pathlib import Path
 
 from playwright.sync_api import BrowserContext, sync_playwright
 
-from bench.drivers import CHROMIUM_FLAGS, Driver, Ref, Session, Target, chromium
+from bench.drivers import CHROMIUM_FLAGS, PATIENCE_MS, Driver, Ref, Session, Target, chromium
 
 
 class PlaywrightPython(Driver):
@@ -29,25 +29,77 @@ class PlaywrightPython(Driver):
 
 class PlaywrightSession(Session):
     def __init__(self, context: BrowserContext) -> None:
+        context.set_default_timeout(PATIENCE_MS)
         self._page = context.new_page()
 
     def open(self, url: str) -> None:
         self._page.goto(url)
 
+    def back(self) -> None:
+        self._page.go_back()
+
     def eval(self, expression: str) -> object:
         return self._page.evaluate(expression)
 
     def snapshot(self) -> str:
-        return self._page.aria_snapshot(mode="ai")
+        return self._page.aria_snapshot(mode="ai", timeout=0)
+
+    def text(self, selector: str) -> str:
+        return self._page.inner_text(selector)
 
     def click(self, target: Target) -> None:
         self._page.click(_selector(target))
 
-    def fill(self, target: Target, text: str) -> None:
+    def fill(self, target: Target, text: str) -> str:
         self._page.fill(_selector(target), text)
+        return ""
+
+    def type(self, target: Target, text: str) -> None:
+        self._page.type(_selector(target), text)
+
+    def press(self, key: str) -> None:
+        self._page.keyboard.press(key)
+
+    def hover(self, target: Target) -> None:
+        self._page.hover(_selector(target))
+
+    def select(self, target: Target, option: str) -> None:
+        self._page.select_option(_selector(target), option)
+
+    def check(self, target: Target) -> None:
+        self._page.check(_selector(target))
+
+    def scroll_to(self, target: Target) -> None:
+        self._page.locator(_selector(target)).scroll_into_view_if_needed()
+
+    def wait_for(self, text: str) -> None:
+        self._page.get_by_text(text).wait_for()
+
+    def click_and_confirm(self, target: Target) -> None:
+        self._page.once("dialog", lambda dialog: dialog.accept())
+        self.click(target)
+
+    def visit_in_new_window(self, url: str) -> None:
+        with self._page.context.new_page() as page:
+            page.goto(url)
 
     def screenshot(self, path: Path) -> None:
         self._page.screenshot(path=path)
+
+    def pdf(self, path: Path) -> None:
+        self._page.pdf(path=path)
+
+    def console(self) -> str:
+        return "\n".join(message.text for message in self._page.console_messages())
+
+    def requests(self) -> str:
+        return "\n".join(request.url for request in self._page.requests())
+
+    def cookies(self) -> str:
+        return str(self._page.context.cookies())
+
+    def save_state(self, path: Path) -> None:
+        self._page.context.storage_state(path=path)
 
     def close(self) -> None:
         self._page.context.close()
