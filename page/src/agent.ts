@@ -6,6 +6,7 @@ import { clipboardMethods } from "./clipboard";
 import { debugMethods } from "./debug/methods";
 import { expectProbe } from "./debug/probe-line";
 import { setWatch, type Watch } from "./debug/watch";
+import { execMethods } from "./exec/methods";
 import { greetParent } from "./frames";
 import { lifecycleMethods } from "./lifecycle";
 import { addListeners } from "./listeners";
@@ -38,6 +39,7 @@ if (globalThis.running?.document !== document) {
     ...pictureMethods,
     ...waitMethods,
     ...debugMethods,
+    ...execMethods,
   });
   greetParent();
 }

@@ -1,9 +1,9 @@
 // Matches frame elements to the agents inside them. Each agent tells its parent who it is, whatever their origins.
 
 import { frameId, notify } from "./channel";
+import { allElements } from "./dom";
 import { AgentError } from "./errors";
 import { listen } from "./listeners";
-import { allElements } from "./locate";
 
 const GREETING = "agent-dock frame ";
 const idsByWindow = new WeakMap<object, string>();

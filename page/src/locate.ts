@@ -8,13 +8,17 @@ import { isRendered } from "./aria/visibility";
 import { allElements, flatClosest, flatContains } from "./dom";
 import { elementOf } from "./elements";
 import { AgentError } from "./errors";
+import { frameElementOf } from "./frames";
 import { changeSince, type Identity, identityOf, mention, twinsOf } from "./identity";
 import { CONTROLS } from "./see/kinds";
 
 /** Core's `Query`. */
 export type Query =
-  | ({ by: "shown" } & Identity)
+  ({ by: "shown" } & Identity) | { by: "held"; id: number } | { by: "frame"; frame: string } | Sought;
+
+type Sought =
   | { by: "css"; css: string }
+  | { by: "xpath"; xpath: string }
   | { by: "text" | "bare"; text: string }
   | { by: "role"; role: string | null; name: string | null };
 
@@ -32,8 +36,13 @@ const HIDDEN_RANK = 20;
 export function resolve(query: Query, suits?: Test): Element {
   return inOnePass(() => {
     if (query.by === "shown") return resolveShown(query);
+    if (query.by === "held") return resolveHeld(query.id);
+    if (query.by === "frame") return frameElementOf(query.frame);
     const all = bestMatches(query)?.elements ?? [];
-    const suited = suits && query.by !== "css" && !isMeantAsSelector(query) ? all.filter(suits) : [];
+    const suited =
+      suits && query.by !== "css" && query.by !== "xpath" && !isMeantAsSelector(query)
+        ? all.filter(suits)
+        : [];
     const found = suited.length > 0 ? suited : all;
     if (found.length > 1 && !leadToOnePlace(found)) {
       throw ambiguous(`${found.length} elements match ${describeQuery(query)}`, found);
@@ -45,6 +54,12 @@ export function resolve(query: Query, suits?: Test): Element {
         : "Take a snapshot to see what the page holds.",
     });
   });
+}
+
+function resolveHeld(id: number): Element {
+  const element = elementOf(id);
+  if (!element) throw new AgentError("STALE_REF", "the selected element has gone");
+  return element;
 }
 
 function resolveShown(shown: Identity): Element {
@@ -63,7 +78,7 @@ function resolveShown(shown: Identity): Element {
  * The shown matches of the first search that has any. A hidden control with the whole text comes before a part
  * of some other text: it is about to appear, or else the caller should hear that it is hidden.
  */
-function bestMatches(query: Exclude<Query, Identity>): { rank: number; elements: Element[] } | undefined {
+function bestMatches(query: Sought): { rank: number; elements: Element[] } | undefined {
   const { whole, partial = [] } = searchesFor(query);
   let hidden: { rank: number; elements: Element[] } | undefined;
   for (const [rank, search] of [...whole, ...partial].entries()) {
@@ -98,12 +113,13 @@ function isControl(element: Element): boolean {
 }
 
 /** "Address" and "Menu" are also the names of tags, but nobody writes a selector so. */
-function isMeantAsSelector(query: Exclude<Query, Identity>): boolean {
+function isMeantAsSelector(query: Sought): boolean {
   return query.by === "bare" && !/^\p{Lu}[\p{L} ]*$/u.test(query.text) && isSelector(query.text);
 }
 
-function searchesFor(query: Exclude<Query, Identity>): { whole: Search[]; partial?: Search[] } {
+function searchesFor(query: Sought): { whole: Search[]; partial?: Search[] } {
   if (query.by === "css") return { whole: [() => selectAll(query.css)] };
+  if (query.by === "xpath") return { whole: [() => selectByXPath(query.xpath)] };
   if (query.by === "role") {
     const { name } = query;
     const role = query.role?.trim().toLowerCase();
@@ -221,13 +237,24 @@ export function selectAll(css: string): Element[] {
   return inDocument.length > 0 ? inDocument : allElements().filter((element) => element.matches(css));
 }
 
-function describeQuery(query: Exclude<Query, Identity>): string {
-  if (query.by === "role")
-    return JSON.stringify({ role: query.role ?? undefined, name: query.name ?? undefined });
-  return JSON.stringify(query.by === "css" ? query.css : query.text);
+export function selectByXPath(xpath: string): Element[] {
+  let found: XPathResult;
+  try {
+    found = document.evaluate(xpath, document, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
+  } catch {
+    throw new AgentError("INVALID_ARGS", `\`${xpath}\` is not an XPath of elements`);
+  }
+  const nodes = Array.from({ length: found.snapshotLength }, (_, at) => found.snapshotItem(at));
+  return nodes.filter((node) => node instanceof Element);
 }
 
-function ambiguous(message: string, candidates: Element[]): AgentError {
+function describeQuery(query: Sought): string {
+  if (query.by === "role")
+    return JSON.stringify({ role: query.role ?? undefined, name: query.name ?? undefined });
+  return JSON.stringify(query.by === "css" ? query.css : query.by === "xpath" ? query.xpath : query.text);
+}
+
+export function ambiguous(message: string, candidates: Element[]): AgentError {
   return new AgentError("AMBIGUOUS_TARGET", message, {
     suggestion: "Use the ref of one candidate.",
     details: { candidates: candidates.slice(0, MAX_CANDIDATES).map(mention) },
@@ -236,7 +263,7 @@ function ambiguous(message: string, candidates: Element[]): AgentError {
 
 export const locateMethods = {
   /** Lets the host compare frames. */
-  matches: ({ target }: { target: Exclude<Query, Identity> }) =>
+  matches: ({ target }: { target: Sought }) =>
     inOnePass(() => {
       const best = bestMatches(target);
       return best && { rank: best.rank, elements: best.elements.slice(0, MAX_CANDIDATES).map(identityOf) };

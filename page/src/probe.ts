@@ -4,6 +4,7 @@
 import { defineProperty, getPrototypeOf } from "./probe/builtins";
 import { hearRejections, hookConsole } from "./probe/console";
 import { hookDevices } from "./probe/devices";
+import { answerQuestions } from "./probe/element";
 import { hookRequests, setCapture } from "./probe/network";
 import { connect, describe } from "./probe/port";
 import type { Settings } from "./probe/protocol";
@@ -28,6 +29,7 @@ function start(): void {
   hookSockets();
   hookWork();
   hookDevices();
+  answerQuestions();
   hearRejections();
   // The host's scripts reach this by syntax alone, and no list of the page's globals shows it.
   const holder = getPrototypeOf(async function* () {}) as object;

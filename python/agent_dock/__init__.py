@@ -4,10 +4,11 @@ from typing import TYPE_CHECKING
 
 from agent_dock import errors, results, trace
 from agent_dock._browser import Browser
+from agent_dock._confirm import Approval, ConfirmRequest
 from agent_dock._tools import ToolResult, tools
 from agent_dock.errors import AgentDockError
 
-__all__ = ["AgentDockError", "AsyncBrowser", "Browser", "ToolResult", "errors", "results", "tools", "trace"]
+__all__ = ["AgentDockError", "Approval", "AsyncBrowser", "Browser", "ConfirmRequest", "ToolResult", "errors", "results", "tools", "trace"]
 
 if TYPE_CHECKING:
     from agent_dock._async_browser import AsyncBrowser

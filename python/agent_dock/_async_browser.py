@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import contextvars
 import functools
 import os
 from collections.abc import Callable
@@ -13,6 +14,7 @@ from agent_dock import _library
 from agent_dock._awaitable import awaitable
 from agent_dock._browser import Browser
 from agent_dock._commands import AsyncCommands, SessionOptions
+from agent_dock._confirm import Confirm, event_loop
 
 if TYPE_CHECKING:
     from typing_extensions import Self, Unpack
@@ -42,8 +44,8 @@ class _Cancellable(Browser):
 class AsyncBrowser(AsyncCommands):
     """`Browser` with awaitable methods. Leaving its `async with` block closes it."""
 
-    def __init__(self, **options: Unpack[SessionOptions]) -> None:
-        self._starting = _threads(os.getpid()).submit(Browser, **options)
+    def __init__(self, *, confirm: Confirm | None = None, **options: Unpack[SessionOptions]) -> None:
+        self._starting = _threads(os.getpid()).submit(Browser, confirm=confirm, **options)
 
     async def __aenter__(self) -> Self:
         await self._started()
@@ -61,8 +63,10 @@ class AsyncBrowser(AsyncCommands):
         browser = await self._started()
         library = _library.load()
         token = library.ad_cancel_token_create()
+        context = contextvars.copy_context()
+        context.run(event_loop.set, asyncio.get_running_loop())
         running: asyncio.Future[Any] = asyncio.get_running_loop().run_in_executor(
-            _threads(os.getpid()), method, _Cancellable(browser, token)
+            _threads(os.getpid()), context.run, method, _Cancellable(browser, token)
         )
         try:
             result: T = await asyncio.shield(running)

@@ -6,12 +6,14 @@ import functools
 import threading
 import weakref
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from ctypes import c_char_p
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from agent_dock import _library, _logs
 from agent_dock._commands import Commands, SessionOptions
+from agent_dock._confirm import Confirm, Confirmer
 from agent_dock._library import AdCaller, c_json, c_text, request
 from agent_dock._tools import ToolResult
 
@@ -27,13 +29,17 @@ def _sigint_token() -> int:
 class Browser(Commands):
     """A hidden, isolated browser. Leaving its `with` block closes it. Threads may share one."""
 
-    def __init__(self, **options: Unpack[SessionOptions]) -> None:
+    def __init__(self, *, confirm: Confirm | None = None, **options: Unpack[SessionOptions]) -> None:
+        """`confirm` decides on each `page_exec` command that needs approval. Without it they are denied."""
+        if confirm is not None and not callable(confirm):
+            raise _library.invalid("`confirm` must be a function; to approve everything, pass `unattended=True`")
         self._library = _library.load()
         _logs.follow_level(self._library)
         self._adapter = self._library.ad_adapter_create_with_options(c_json(options))
         if not self._adapter:
             raise _library.last_error(self._library)
         self._destroy = weakref.finalize(self, self._library.ad_adapter_destroy, self._adapter)
+        self._confirmer = confirm and Confirmer(self._adapter, confirm)
         _logs.flush()
 
     def __enter__(self) -> Self:
@@ -50,7 +56,8 @@ class Browser(Commands):
         if not self._destroy.alive:
             raise _library.invalid("this browser ended with its `with` block")
         caller.cancel = self._cancel_token()
-        return request(function, self._adapter, caller, c_text(name), args)
+        with self._confirmer.during_call() if self._confirmer else nullcontext():
+            return request(function, self._adapter, caller, c_text(name), args)
 
     def call(self, command: str, /, **args: Any) -> dict[str, Any]:
         """Run a command by name, and return its data as a plain dict."""

@@ -7,7 +7,7 @@ import functools
 import json
 import os
 from collections.abc import Callable
-from ctypes import POINTER, c_bool, c_char_p, c_int32, c_size_t, c_uint32, c_void_p
+from ctypes import POINTER, c_bool, c_char_p, c_int32, c_size_t, c_uint32, c_uint64, c_void_p
 from typing import Any
 
 from agent_dock import _logs
@@ -35,6 +35,9 @@ SIGNATURES: dict[str, tuple[Any, list[Any]]] = {
     "ad_render": (c_int32, [c_char_p, _OUT]),
     "ad_tools": (c_int32, [_OUT]),
     "ad_call_tool": (c_int32, [c_void_p, POINTER(AdCaller), c_char_p, c_char_p, _OUT]),
+    "ad_set_confirm_callback": (c_int32, [c_void_p, c_void_p, c_void_p]),
+    "ad_list_confirmations": (c_int32, [c_void_p, _OUT]),
+    "ad_answer_confirmation": (c_int32, [c_void_p, c_uint64, c_char_p]),
     "ad_cancel_token_create": (c_void_p, []),
     "ad_cancel_token_create_for_sigint": (c_void_p, []),
     "ad_cancel_token_cancel": (c_int32, [c_void_p]),

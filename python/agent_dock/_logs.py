@@ -32,12 +32,12 @@ _followed_level: int | None = None
 
 
 @functools.cache
-def _logger() -> Logger:
+def logger() -> Logger:
     import logging
 
-    logger = logging.getLogger("agent_dock")
-    logger.addHandler(logging.NullHandler())
-    return logger
+    found = logging.getLogger("agent_dock")
+    found.addHandler(logging.NullHandler())
+    return found
 
 
 def connect(library: ctypes.CDLL) -> None:
@@ -51,7 +51,7 @@ def follow_level(library: ctypes.CDLL) -> None:
     """Keep the library from making events that the logger would drop."""
     global _followed_level
     # A program that has not imported `logging` cannot be listening, and starts sooner without it.
-    level = _logger().getEffectiveLevel() if "logging" in sys.modules else _SILENT
+    level = logger().getEffectiveLevel() if "logging" in sys.modules else _SILENT
     if level != _followed_level:
         _followed_level = level
         library.ad_set_log_level(sum(own >= level for own in _LEVELS))
@@ -65,6 +65,6 @@ def flush() -> None:
             return
         event = json.loads(line)
         fields = [f"{name}={value}" for name, value in event.items() if name not in ("message", "ts_ms")]
-        _logger().log(
+        logger().log(
             _LEVELS[level.value - 1], " ".join([event.get("message", ""), *fields]), extra={"event": event}
         )

@@ -48,3 +48,7 @@ def test_a_window_of_a_crashed_process_is_refused_even_once_it_shows_a_page_agai
             os.kill(pid, signal.SIGKILL)
         eventually(lambda: not any(map(is_running, processes)))
     assert host.returncode == 0
+
+
+def test_the_host_answers_requests_for_approval(build, run, site):
+    assert run(build("tests/c/confirm.c"), site.page("<p>")) == ""

@@ -5,6 +5,7 @@
 
 mod confinement;
 mod doctor;
+mod elicitation;
 mod failure;
 mod folders;
 mod library;

@@ -13,8 +13,9 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use tokio::sync::RwLock;
 
 use crate::confinement::Confinement;
+use crate::elicitation::{self, Parked, Progress, Running};
 use crate::failure::{Failure, Result};
-use crate::library::{Arguments, Browser, Caller, Library};
+use crate::library::{Arguments, Browser, Library};
 use crate::output::Output;
 use crate::replies::{self, ToolResult};
 
@@ -31,7 +32,13 @@ pub struct Settings {
 pub fn serve(settings: Settings, options: Arguments) -> Result<Output> {
     let tools = Library::load()?.tools()?.into_iter().map(described).collect();
     let browser = Arc::new(LazyBrowser { options, opened: Mutex::default() });
-    let server = Server { settings, tools, browser: browser.clone(), order: RwLock::default() };
+    let server = Server {
+        settings,
+        tools,
+        browser: browser.clone(),
+        order: Arc::default(),
+        parked: Parked::default(),
+    };
     let runtime =
         tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Failure::internal)?;
     let served = runtime.block_on(async {
@@ -67,7 +74,9 @@ impl LazyBrowser {
         let mut opened = self.opened.lock();
         Ok(match &*opened {
             Some(browser) => browser.clone(),
-            None => opened.insert(Library::load()?.browser(&self.options)?.into()).clone(),
+            None => opened
+                .insert(Library::load()?.browser(&self.options)?.asking(elicitation::announce).into())
+                .clone(),
         })
     }
 }
@@ -77,36 +86,41 @@ struct Server {
     tools: Vec<Tool>,
     browser: Arc<LazyBrowser>,
     /// A model's calls of one turn may arrive at once. They keep their order, and only reads overlap.
-    order: RwLock<()>,
+    order: Arc<RwLock<()>>,
+    parked: Parked,
 }
 
 impl Server {
-    async fn run(&self, request: CallToolRequestParams, caller: Arc<Caller>) -> Result<ToolResult> {
+    fn start(&self, request: CallToolRequestParams, context: &RequestContext<RoleServer>) -> Result<Running> {
         let only_reads =
             self.tools.iter().any(|tool| tool.name == request.name && tool.annotations.is_some());
-        let _turn = match only_reads {
-            true => (Some(self.order.read().await), None),
-            false => (None, Some(self.order.write().await)),
-        };
         let mut arguments = request.arguments.unwrap_or_default();
         if self.settings.screenshots {
             arguments.entry("screenshot").or_insert(true.into());
         }
-        let browser = self.browser.clone();
-        let call = move || browser.get()?.call_tool(&request.name, &arguments, &caller);
-        tokio::task::spawn_blocking(call).await.map_err(Failure::internal)?
+        let caller = Arc::new(self.settings.confinement.caller()?);
+        let (browser, order) = (self.browser.clone(), self.order.clone());
+        Ok(Running::start(context, caller.clone(), |line| async move {
+            let _turn = match only_reads {
+                true => (Some(order.read().await), None),
+                false => (None, Some(order.write().await)),
+            };
+            let call = move || {
+                let browser = browser.get()?;
+                line.during(&browser, || browser.call_tool(&request.name, &arguments, &caller))
+            };
+            tokio::task::spawn_blocking(call).await.map_err(Failure::internal)?
+        }))
     }
 
     async fn run_until_cancelled(
         &self,
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
-    ) -> Result<ToolResult> {
-        let caller = Arc::new(self.settings.confinement.caller()?);
-        context.ct.run_until_cancelled(self.run(request, caller.clone())).await.unwrap_or_else(|| {
-            caller.cancel();
-            Err(Failure::new("CANCELLED", "the call was cancelled"))
-        })
+    ) -> Result<Progress> {
+        let running = self.parked.resume(&request)?.map_or_else(|| self.start(request, &context), Ok)?;
+        let progress = context.ct.run_until_cancelled(self.parked.follow(running, &context)).await;
+        progress.unwrap_or_else(|| Err(Failure::new("CANCELLED", "the call was cancelled")))
     }
 }
 
@@ -129,10 +143,11 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let ToolResult { text, image, is_error } = self
-            .run_until_cancelled(request, context)
-            .await
-            .unwrap_or_else(|failure| ToolResult { text: failure.to_string(), image: None, is_error: true });
+        let ToolResult { text, image, is_error } = match self.run_until_cancelled(request, context).await {
+            Ok(Progress::Done(result)) => result,
+            Ok(Progress::NeedsInput(needed)) => return Ok(needed.into()),
+            Err(failure) => ToolResult { text: failure.to_string(), image: None, is_error: true },
+        };
         let image = image.map(|image| ContentBlock::image(image.base64, image.mime_type));
         let content = [ContentBlock::text(text)].into_iter().chain(image).collect();
         Ok(if is_error { CallToolResult::error(content) } else { CallToolResult::success(content) }.into())

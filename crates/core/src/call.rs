@@ -113,6 +113,11 @@ impl<'a> Call<'a> {
         Self { window: Some(window.id.clone()), deadline: self.deadline.clone(), ..*self }
     }
 
+    /// This call, as though it named no window.
+    pub(crate) fn on_no_window(&self) -> Self {
+        Self { window: None, deadline: self.deadline.clone(), ..*self }
+    }
+
     /// A caller's path made absolute, whether or not the caller may use it.
     pub(crate) fn absolute_path(&self, path: &str) -> Result<PathBuf> {
         self.caller.absolute_path(path)

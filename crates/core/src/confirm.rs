@@ -258,7 +258,7 @@ impl Drop for Place<'_> {
 
 impl Call<'_> {
     /// Succeeds only with an approval, and gives the files that came with it.
-    pub fn confirm(
+    pub(crate) fn confirm(
         &self,
         kind: Kind,
         cmd: &'static str,

@@ -12,6 +12,7 @@ use tempfile::{TempDir, TempPath};
 use crate::deadline::Deadline;
 use crate::engine::DownloadSink;
 use crate::events::{Kind, WindowLog};
+use crate::window_list::brief;
 use crate::{Result, home};
 
 /// Both are for a whole session, so that a page cannot fill the disk with many files either.
@@ -66,10 +67,15 @@ impl Downloads {
         self.all.lock().get(id - 1).cloned()
     }
 
-    /// Records a download. It has no sink if it is refused.
-    pub fn start(self: &Arc<Self>, url: String, log: WindowLog) -> (Download, Option<Arc<dyn DownloadSink>>) {
+    /// Records a download. It has no sink if it is refused. `name` takes the place of the server's.
+    pub fn start(
+        self: &Arc<Self>,
+        url: &str,
+        name: Option<String>,
+        log: WindowLog,
+    ) -> (Download, Option<Arc<dyn DownloadSink>>) {
         let mut all = self.all.lock();
-        let id = all.len() + 1;
+        let (id, url) = (all.len() + 1, brief(url));
         let download =
             Download { id, url, state: DownloadState::InProgress, bytes: 0, path: None, reason: None };
         if id > MAX_DOWNLOADS {
@@ -82,6 +88,7 @@ impl Downloads {
             Some(Arc::new(Transfer {
                 downloads: self.clone(),
                 index: id - 1,
+                name,
                 staged: Mutex::default(),
                 log,
             })),
@@ -106,6 +113,7 @@ impl Downloads {
 struct Transfer {
     downloads: Arc<Downloads>,
     index: usize,
+    name: Option<String>,
     staged: Mutex<Option<(TempDir, String)>>,
     log: WindowLog,
 }
@@ -138,7 +146,7 @@ impl DownloadSink for Transfer {
         let refuse = |reason| self.downloads.all.lock()[self.index].reason = Some(reason);
         let staging = staging.map_err(refuse).ok()?;
         let file = staging.path().join(PARTIAL_FILE);
-        *self.staged.lock() = Some((staging, safe_name(suggested_name)));
+        *self.staged.lock() = Some((staging, safe_name(self.name.as_deref().unwrap_or(suggested_name))));
         Some(file)
     }
 

@@ -33,6 +33,7 @@ pub struct Session {
     pub(crate) seen: Mutex<snapshot::Memory>,
     pub(crate) holders: Holders,
     pub(crate) confirmations: Confirmations,
+    pub(crate) page_exec: Mutex<commands::page_exec::Memory>,
     recorder: Option<Recorder>,
     turn: ReentrantMutex<()>,
 }
@@ -63,6 +64,7 @@ impl Session {
                 seen: Mutex::default(),
                 holders: Holders::default(),
                 confirmations: Confirmations::default(),
+                page_exec: Mutex::default(),
                 turn: ReentrantMutex::new(()),
             })
         };
@@ -179,6 +181,7 @@ impl Session {
     /// Closes every window, which discards the cookies and storage and fails the calls in progress.
     pub fn close(&self) {
         self.confirmations.end_cover();
+        *self.page_exec.lock() = Default::default();
         self.windows.close_all();
     }
 }

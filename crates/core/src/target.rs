@@ -19,6 +19,11 @@ pub(crate) const RECHECK: Duration = Duration::from_millis(100);
 pub enum Target {
     Ref(Ref),
     Query(Query),
+    /// In the frame with this id alone. None is the main frame.
+    InFrame {
+        frame: Option<String>,
+        query: Query,
+    },
 }
 
 /// What the page agent's `resolve` takes.
@@ -26,6 +31,17 @@ pub enum Target {
 #[serde(tag = "by", rename_all = "snake_case")]
 pub enum Query {
     Shown(Identity),
+    /// By the agent's id, whatever it has become.
+    Held {
+        id: u32,
+    },
+    /// The element of a child frame.
+    Frame {
+        frame: String,
+    },
+    Xpath {
+        xpath: String,
+    },
     Css {
         css: String,
     },
@@ -97,6 +113,15 @@ impl Target {
         match self {
             Self::Ref(wanted) => locate_ref(call, wanted),
             Self::Query(query) => Ok(Located { agent: frame_with_match(call, query)?, query: query.clone() }),
+            Self::InFrame { frame, query } => {
+                let main = Agent::main(&call.window()?, &call.deadline)?;
+                let left = || {
+                    Error::new(ErrorCode::StaleRef, "the element's document is not in this window any more")
+                };
+                let agent =
+                    frame.as_ref().map_or(Some(main.clone()), |id| main.other(id)).ok_or_else(left)?;
+                Ok(Located { agent, query: query.clone() })
+            }
         }
     }
 
@@ -113,7 +138,8 @@ impl Target {
                 Ok(outcome) => return Ok(outcome),
                 Err(error) => error,
             };
-            let is_replaceable = error.code == ErrorCode::StaleRef && matches!(self, Self::Query(_));
+            let is_replaceable = error.code == ErrorCode::StaleRef
+                && matches!(self, Self::Query(_) | Self::InFrame { frame: None, .. });
             wait_to_retry(call, &located.agent, error, is_replaceable)?;
         }
     }

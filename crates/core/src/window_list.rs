@@ -218,7 +218,7 @@ impl Owner for Weak<WindowList> {
         let empty_popup = empty_popup.filter(|_| opener.is_some());
         window = opener.or(window);
         let log = window.as_ref().map(|window| window.state().log.clone()).unwrap_or_default();
-        let (download, sink) = list.downloads.start(brief(&url), log.clone());
+        let (download, sink) = list.downloads.start(&url, None, log.clone());
         log.add(Kind::Download, &download);
         window.inspect(|window| window.update(|state| state.effects.push(Effect::Download(download))));
         empty_popup.inspect(|popup| list.close(popup));
@@ -227,7 +227,7 @@ impl Owner for Weak<WindowList> {
 }
 
 /// A data URL holds a whole file.
-fn brief(url: &str) -> String {
+pub fn brief(url: &str) -> String {
     match url.char_indices().nth(LONGEST_DATA_URL).filter(|_| url.starts_with("data:")) {
         Some((end, _)) => format!("{}…", &url[..end]),
         None => url.to_owned(),

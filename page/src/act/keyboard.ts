@@ -2,7 +2,7 @@
 
 import { matches } from "../aria/native";
 import { flatClosest, flatContains, focusedElement } from "../dom";
-import { frameIdOf } from "../frames";
+import { frameElementOf, frameIdOf } from "../frames";
 import { describe } from "../identity";
 import { nextTask } from "../lifecycle";
 import { arm, armedGuard, arrivalAt, type Receipt, standDown } from "./guard";
@@ -83,6 +83,30 @@ export function focus(request: Aimed & { forKeys?: boolean }): void {
     (it) => (hasFocus(it) ? MET : { verdict: "altered", note: "the page moved the focus on" }),
     false,
   );
+}
+
+/** Gives the keys to a child frame, or else takes them from any. */
+export function focusFrame({ frame }: { frame?: string }): void {
+  if (frame) frameElementOf(frame).focus({ preventScroll: true });
+  else window.focus();
+}
+
+export function keyArrived(): Promise<boolean> {
+  return armedGuard().arrival("keyup", 1);
+}
+
+export function prepareBlur(request: Aimed): void {
+  const kept = { verdict: "unmet", note: "the page keeps the focus there" } as const;
+  setGoal(hold(request, FOCUSING), (it) => (flatContains(it, focusedElement()) ? kept : MET), false);
+}
+
+/** False if the subject does not have the focus. */
+export async function blur(): Promise<boolean> {
+  const focused = focusedElement() as HTMLElement | null;
+  if (!flatContains(currentSubject().element, focused)) return false;
+  focused?.blur();
+  await nextTask();
+  return true;
 }
 
 /** Core's `Recipient`. */

@@ -1,6 +1,6 @@
 import { aimDrop, beginDrag, dragged, drop, endDrag, prepareDrop } from "./drag";
 import { shield, standDown } from "./guard";
-import { expectKeys, focus, keyed } from "./keyboard";
+import { blur, expectKeys, focus, keyed, prepareBlur, focusFrame, keyArrived } from "./keyboard";
 import {
   aim,
   aimAt,
@@ -15,11 +15,21 @@ import { prepareScroll, scrollByScript, scrolled, scrollIntoView } from "./scrol
 import { chooseNative, findOption, findSurplus, isLeftOpen, isListOpen, prepareSelect } from "./select";
 import { quiet } from "./settle";
 import { readBack } from "./subject";
-import { prepareFill, prepareFilter, prepareTyping, replaceText, shortfall } from "./text";
+import {
+  commitEdit,
+  insertText,
+  prepareFill,
+  prepareFilter,
+  prepareInsertion,
+  prepareTyping,
+  replaceText,
+  shortfall,
+} from "./text";
 import { prepareToggle } from "./toggle";
 import { chooserOpened, prepareUpload } from "./upload";
 
 export const actMethods = {
+  ...{ focusFrame, keyArrived, prepareBlur, blur, prepareInsertion, insertText, commitEdit },
   ...{ shield, standDown, readBack, quiet },
   ...{ aim, aimAt, aimThroughFrame, pressed, clicked, clickDirectly, hovered, prepareToggle },
   ...{ focus, expectKeys, keyed, prepareFill, replaceText, shortfall, prepareTyping },

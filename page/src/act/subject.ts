@@ -134,3 +134,25 @@ export function announceChange(element: Element): void {
   element.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
   element.dispatchEvent(new Event("change", { bubbles: true }));
 }
+
+/** The field whose `change` event has yet to come. */
+let uncommitted: Element | undefined;
+
+function noteChange(): void {
+  uncommitted = undefined;
+}
+
+export function watchForChange(element: Element): void {
+  uncommitted = element;
+  element.addEventListener("change", noteChange);
+}
+
+/** A real edit sends `change` only when the focus leaves. This sends it now, unless the field has had it. */
+export function commitChange(element: Element): void {
+  if (uncommitted !== element || !("value" in element)) return;
+  // Once a script has changed the value, the engine sends no second one.
+  const { value } = element;
+  element.value = value ? "" : "0";
+  element.value = value;
+  element.dispatchEvent(new Event("change", { bubbles: true }));
+}

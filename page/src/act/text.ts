@@ -6,16 +6,18 @@ import { AgentError } from "../errors";
 import { describe } from "../identity";
 import { nextTask } from "../lifecycle";
 import { focus, hasFocus, notShutOut, takesFocus } from "./keyboard";
-import { editable, enabled, preflight, visible } from "./preflight";
+import { type Check, editable, enabled, preflight, visible } from "./preflight";
 import {
   type Aimed,
   announceChange,
+  commitChange,
   currentSubject,
   type Finding,
   hold,
   MET,
   type Purpose,
   setGoal,
+  watchForChange,
 } from "./subject";
 
 type TextControl = HTMLInputElement | HTMLTextAreaElement;
@@ -32,6 +34,11 @@ const FORMATS: Record<string, string> = {
   number: "a number, such as -1234.5",
 };
 const LONGEST_QUOTE = 200;
+
+const keepsFocus: Check = [
+  "focusable",
+  (element) => !hasFocus(element) && { reason: "it does not keep the focus" },
+];
 
 function isTextControl(element: Element): element is TextControl {
   return (
@@ -191,6 +198,7 @@ export function prepareFill(request: Aimed & { text: string }): Field {
   else preflight(element, [takesFocus]);
   if (!takesText(element) && !isPicker(element)) return prepareStepper(element, request.text);
   expectText(element, pendingText);
+  watchForChange(element);
   return isEditingHost(element) ? "editor" : "text";
 }
 
@@ -211,13 +219,29 @@ export async function replaceText(): Promise<void> {
     getSelection()?.selectAllChildren(element);
     await nextTask();
   }
-  preflight(element, [
-    ["focusable", () => !hasFocus(element) && { reason: "it does not keep the focus" }],
-    editable,
-  ]);
+  preflight(element, [keepsFocus, editable]);
   if (isTextControl(element)) element.select();
   if (pendingText) document.execCommand("insertText", false, pendingText);
   else if (canonical(element, textOf(element))) document.execCommand("delete");
+}
+
+export async function commitEdit(): Promise<void> {
+  commitChange(currentSubject().element);
+  await nextTask();
+}
+
+export function prepareInsertion(request: Aimed & { text: string }): void {
+  hold(request, { ...FILLING, fits: takesText });
+  prepareTyping({ text: request.text });
+  pendingText = request.text;
+}
+
+/** False if there is nothing to insert. */
+export function insertText(): boolean {
+  const { element } = currentSubject();
+  preflight(element, [keepsFocus, editable]);
+  if (pendingText) document.execCommand("insertText", false, pendingText);
+  return pendingText !== "";
 }
 
 let wantedNumber = 0;

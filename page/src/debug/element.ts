@@ -7,7 +7,7 @@ import { cut } from "../probe/builtins";
 const MAX_TEXT = 4000;
 
 /** A form's fields hide its own members of the same name. */
-function member<K extends keyof Element>(element: Element, name: K): Element[K] {
+export function member<K extends keyof Element>(element: Element, name: K): Element[K] {
   const value: unknown = Reflect.get(Element.prototype, name, element);
   return (typeof value === "function" ? value.bind(element) : value) as Element[K];
 }

@@ -8,6 +8,8 @@ import {
   HANDSHAKE,
   type Order,
   type ProbeReport,
+  QUESTION,
+  type Question,
   SCRIPT,
   type Settings,
   TO_AGENT,
@@ -27,6 +29,7 @@ const idPrefix = Math.random().toString(36).slice(2, 8);
 const running = new Map<number, (outcome: string | undefined) => void>();
 let lastRun = 0;
 let work: Work = {};
+let answer = "";
 let capture: Capture | undefined;
 
 /** Call each time that our scripts run. The probe's runs just before or after, and before any of the page's. */
@@ -65,6 +68,13 @@ export function pendingWork(): Work {
   return work;
 }
 
+/** Null where there is no probe. */
+export function askProbe(question: Question, element: Element): unknown {
+  answer = "null";
+  globalThis.probe?.port.dispatchEvent(new FocusEvent(QUESTION + question, { relatedTarget: element }));
+  return JSON.parse(answer);
+}
+
 export function order(order: Order): void {
   globalThis.probe?.port.dispatchEvent(new CustomEvent(TO_PROBE, { detail: JSON.stringify(order) }));
 }
@@ -89,6 +99,8 @@ function hear(heard: ProbeReport): void {
     work = heard;
   } else if (heard.type === "copied") {
     keepCopy(heard.text);
+  } else if (heard.type === "answer") {
+    answer = heard.json;
   } else if (!("id" in heard)) {
     say(heard);
   } else if (heard.type === "ran") {

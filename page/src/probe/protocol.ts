@@ -8,6 +8,9 @@ export const AGENT_READY = "agent-dock-agent";
 export const SCRIPT = "script";
 /** The event on the port that asks the agent for the record of its `relatedTarget`. */
 export const DESCRIBE = "describe";
+/** With a `Question` after it, the event on the port that asks the probe about its `relatedTarget`. */
+export const QUESTION = "question-";
+export type Question = "component" | "properties";
 export const TO_AGENT = "report";
 export const TO_PROBE = "order";
 
@@ -76,6 +79,7 @@ export type ProbeReport =
     }
   | ({ type: "work" } & Work)
   | { type: "copied"; text: string }
+  | { type: "answer"; json: string }
   | { type: "body"; of: "request" | "response"; id: number; transport: string; url: string; body: string }
   | ({ type: "socket"; id: number; phase: string; url: string } & SocketDetails)
   /** No `outcome` means that the frame's policy forbade the script, which has not run. */

@@ -51,6 +51,10 @@ function seenText(element: Element, page: Context): string {
   return joined(nodes.filter(isShown), "\n").trim();
 }
 
+export function visibleText(element: Element): string {
+  return isRendered(element) ? seenText(element, plainPage()) : "";
+}
+
 function summarize(element: Element, page: Context): Summary {
   const around = contextAround(element, page);
   const inside = contextInside(element, aspectsOf(element), displayOf(element), around);

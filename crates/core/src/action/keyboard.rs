@@ -40,6 +40,14 @@ impl Action<'_> {
         self.verify(&agent).map(drop)
     }
 
+    pub fn blur(&mut self, target: &Target) -> Result<()> {
+        let agent = target.attempt(self.call, |located| {
+            self.prepare::<()>(located, "prepareBlur", json!({})).map(|()| located.agent.clone())
+        })?;
+        self.apply(&agent, "blur", "blur")?;
+        self.verify(&agent).map(drop)
+    }
+
     /// Plays a chord on the target, or on whatever has focus.
     pub fn press(&mut self, target: Option<&Target>, chord: Chord, stroke: Stroke) -> Result<()> {
         let (label, strokes) = match stroke {

@@ -1,5 +1,6 @@
 //! The course of every action: preflight, dispatch, verify, follow what it caused, and report.
 
+mod activation;
 mod choose;
 mod drag;
 mod keyboard;
@@ -179,7 +180,18 @@ impl<'a> Action<'a> {
     ) -> Result<T> {
         self.begin(&located.agent)?;
         args["force"] = self.manner.force.into();
-        located.call(self.call, method, args)
+        let takes_no_focus = |error: &Error| {
+            let checks = error.details.as_ref().and_then(|details| details["checks"].as_array());
+            checks.and_then(|checks| checks.last()).is_some_and(|failed| failed["check"] == "focusable")
+        };
+        match located.call(self.call, method, args.clone()) {
+            // A frame of another origin cannot take the focus by script until a person has used it.
+            Err(error) if takes_no_focus(&error) && located.agent.parent()?.is_some() => {
+                located.agent.activate(self.call)?;
+                located.call(self.call, method, args)
+            }
+            prepared => prepared,
+        }
     }
 
     /// Call before anything that the page could notice. What happens from here on is an effect.

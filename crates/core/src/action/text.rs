@@ -39,6 +39,22 @@ impl Action<'_> {
         if submit { self.submit(&agent, verdict) } else { Ok(()) }
     }
 
+    /// [`Self::fill`], and the `change` event that would otherwise wait for the focus to leave.
+    pub fn fill_and_commit(&mut self, target: &Target, text: &str) -> Result<()> {
+        self.fill(target, text, false)?;
+        let Some(agent) = self.reader.clone() else { return Ok(()) };
+        self.ask_after::<()>(&agent, "commitEdit", ()).map(drop)
+    }
+
+    /// Adds text at the caret in one edit, with no key events.
+    pub fn insert_text(&mut self, target: &Target, text: &str) -> Result<()> {
+        let agent = target.attempt(self.call, |located| {
+            self.prepare::<()>(located, "prepareInsertion", json!({ "text": text }))?;
+            self.apply(&located.agent, "insert_text", "insertText").map(|()| located.agent.clone())
+        })?;
+        self.verify(&agent).map(drop)
+    }
+
     pub(super) fn edit(&mut self, located: &Located, text: &str) -> Result<()> {
         let field = self.prepare(located, "prepareFill", json!({ "text": text }))?;
         let agent = &located.agent;

@@ -109,7 +109,7 @@ arguments! {
 }
 
 /// Click an element, once it is visible, still, enabled and uncovered.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Deserialize, JsonSchema)]
 pub struct Click {
     pub target: Option<Target>,
     pub button: Option<Button>,

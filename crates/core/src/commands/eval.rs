@@ -216,7 +216,7 @@ fn frame_named_by(call: &Call, target: &Target) -> Result<Agent> {
 }
 
 /// The child frame with this name, or else with this in its URL.
-fn frame_labelled(call: &Call, text: &str) -> Result<Option<Agent>> {
+pub(super) fn frame_labelled(call: &Call, text: &str) -> Result<Option<Agent>> {
     #[derive(Deserialize)]
     struct Label {
         name: String,

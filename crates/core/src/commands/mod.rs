@@ -5,6 +5,7 @@ pub mod batch;
 pub mod debug;
 pub mod eval;
 pub mod navigate;
+pub mod page_exec;
 pub mod picture;
 pub mod see;
 pub mod state;
@@ -27,6 +28,7 @@ static TABLE: Lazy<Vec<CommandSpec>> = Lazy::new(|| {
         windows::commands(),
         debug::commands(),
         state::commands(),
+        page_exec::commands(),
         batch::commands(),
     ];
     families.into_iter().flatten().collect()

@@ -2,14 +2,18 @@
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use gtk::glib::{self, gobject_ffi, translate::IntoGlib};
 use gtk::{gio, prelude::*};
-use webkit2gtk::{Download, DownloadExt, URIRequestExt, URIResponseExt, WebContext, WebContextExt};
+use webkit2gtk::{
+    Download, DownloadExt, URIRequestExt, URIResponseExt, WebContext, WebContextExt, WebViewExt,
+};
 
 use super::profile::ProfileData;
 use super::ui_thread::guarded;
-use super::view::Page;
+use super::view::{Page, View};
+use crate::engine::{Done, DownloadSink};
 
 /// The downloads in progress, which end with their session.
 #[derive(Default)]
@@ -54,12 +58,32 @@ fn disconnect_wry(context: &WebContext) {
     }
 }
 
+impl View {
+    /// Fetches `url` with the session's cookies, whatever its type.
+    pub fn download(&self, url: String, sink: Arc<dyn DownloadSink>, done: Done<()>) {
+        self.with_page(done, move |page, done| {
+            match page.webview.download_uri(&url) {
+                Some(download) => follow(&page.profile, &download, sink),
+                None => drop(gio::spawn_blocking(move || sink.finish(Some("the engine refused it".into())))),
+            }
+            done.answer(Ok(()));
+        });
+    }
+}
+
 fn on_started(profile: &Rc<ProfileData>, download: &Download) {
+    if profile.downloads.0.borrow().contains(download) {
+        return;
+    }
     let url = download.request().and_then(|request| request.uri()).unwrap_or_default();
     let page = download.web_view().and_then(|webview| Page::find(|page| page.webview == webview));
     let sink = profile.owner.start_download(page.as_ref().map(|page| page.view), url.into());
     page.inspect(|page| page.stop_expecting());
     let Some(sink) = sink else { return download.cancel() };
+    follow(profile, download, sink);
+}
+
+fn follow(profile: &Rc<ProfileData>, download: &Download, sink: Arc<dyn DownloadSink>) {
     profile.downloads.0.borrow_mut().push(download.clone());
 
     let preparing = sink.clone();

@@ -13,6 +13,9 @@ use once_cell::sync::OnceCell;
 use super::ui_thread::guarded;
 use super::view::Page;
 
+/// Names our own popup window, which lies off every screen.
+pub(super) const ASIDE: &str = "agent-dock-aside";
+
 type Show = OnceCell<unsafe extern "C" fn(*mut GtkWidget)>;
 
 static SHOW_WINDOW: Show = OnceCell::new();
@@ -37,7 +40,9 @@ unsafe extern "C" fn show_unless_popup(pointer: *mut GtkWidget) {
         }
         None => (&SHOW_POPOVER, true),
     };
-    let is_wanted = !is_popup || guarded(|| Page::find(Page::is_in_human_hands).is_some());
+    let is_wanted = !is_popup
+        || widget.widget_name() == ASIDE
+        || guarded(|| Page::find(Page::is_in_human_hands).is_some());
     if let Some(show) = original.get().filter(|_| is_wanted) {
         // SAFETY: this is the method of the widget's own class.
         unsafe { show(pointer) };

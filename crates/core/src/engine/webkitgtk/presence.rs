@@ -6,11 +6,14 @@ use std::rc::Rc;
 use gtk::prelude::*;
 use gtk::{gdk, glib};
 
+use super::native_popups::ASIDE;
 use super::panel::{Panel, ignoring_x_errors};
 use super::view::{Page, View};
 use super::{dialogs, input};
 use crate::Result;
 use crate::engine::{Bounds, Done, Presence};
+
+const OFF_SCREEN: i32 = -20_000;
 
 /// The window that holds a view while a person can see it.
 pub(super) struct Shown {
@@ -39,6 +42,21 @@ impl Shown {
 impl View {
     pub fn present(&self, presence: Presence, done: Done<()>) {
         self.with_page(done, move |page, done| done.answer(page.present(presence)));
+    }
+
+    /// Moves a hidden view to a real window that lies off every screen, or back from there.
+    pub fn set_aside(&self, aside: bool, done: Done<()>) {
+        self.with_page(done, move |page, done| {
+            if aside && page.shown.borrow().is_none() {
+                let window = gtk::Window::builder().type_(gtk::WindowType::Popup).name(ASIDE).build();
+                window.move_(OFF_SCREEN, OFF_SCREEN);
+                page.move_view(&page.window, &window);
+                page.shown.replace(Some(Shown { window, panel: None, in_human_hands: Cell::new(false) }));
+            } else if !aside && !page.is_shown() {
+                page.hide();
+            }
+            done.answer(Ok(()));
+        });
     }
 
     /// Puts a shown window above the others. A hidden one stays hidden.
@@ -77,6 +95,8 @@ impl Page {
             return Ok(());
         }
         if !self.is_shown() {
+            // It may have been set aside.
+            self.hide();
             self.show()?;
         }
         if let Some(shown) = self.shown.borrow().as_ref().filter(|_| presence == Presence::Focused) {
@@ -87,7 +107,7 @@ impl Page {
     }
 
     pub(super) fn is_shown(&self) -> bool {
-        self.shown.borrow().is_some()
+        self.shown.borrow().as_ref().is_some_and(|shown| shown.window.widget_name() != ASIDE)
     }
 
     /// Whether a menu or chooser that the page asks for now is a person's to answer.
