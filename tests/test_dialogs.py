@@ -81,6 +81,13 @@ def test_a_dialog_while_loading_is_an_effect_of_open(page, site):
     browser.call("wait", text="Home")
 
 
+def test_a_frame_s_dialog_is_answered_too(page, other_site):
+    inner = other_site.page("<script>document.write('Said ' + confirm('Cookies?'))</script>")
+    browser = page(f"<iframe src={inner}></iframe>")
+    assert browser.call("dialog", accept=False)["message"] == "Cookies?"
+    assert "Said false" in browser.call("snapshot")["text"]
+
+
 def test_open_cancels_the_dialog_of_the_page_that_it_leaves(page, site):
     browser = page(asking("localStorage.answer = confirm('Delete all?')"))
     browser.call("click", target="Ask")

@@ -28,18 +28,22 @@ def attachment(site, path, name, body=b"data", **headers):
 
 
 def saved(browser, result):
-    [effect] = [effect for effect in result["effects"] if effect["kind"] == "download"]
-    assert not [effect for effect in result["effects"] if effect["kind"] == "navigation_failed"]
+    *_, effect = [effect for effect in result["effects"] if effect["kind"] == "download"]
+    assert not [effect for effect in result["effects"] if effect["kind"] in ("navigation_failed", "popup")]
     download = browser.call("downloads", wait=True)["downloads"][effect["id"] - 1]
     assert download["state"] == "completed", download
     return Path(download["path"])
 
 
-def test_every_kind_of_download(saver, site, folder):
+def test_every_kind_of_download(saver, site, other_site, folder):
     report = attachment(site, "/report", "report.csv")
     site.route("/plain.txt", lambda _: Response("plain", headers={"Content-Type": "text/plain"}))
     site.route("/raw.zip", lambda _: Response(b"PK\0\1", headers={"Content-Type": "application/zip"}))
+    site.route("/paper.pdf", lambda _: Response(b"%PDF-1.4", headers={"Content-Type": "application/pdf"}))
+    site.route("/moved", lambda _: Response.redirect(attachment(other_site, "/far", "far.csv")))
     home = site.page("""
+        <a href=/paper.pdf>Paper</a> <a href=/moved>Moved</a> <a href=/moved download>Forwarded</a>
+        <button onclick="location = 'data:application/zip,bytes'">Assigned</button>
         <a href=/report>Attached</a> <a href=/report target=_blank>Tab</a> <a href=/raw.zip>Raw</a>
         <a href=/plain.txt download=notes.txt>Named</a>
         <a href="data:text/plain,inline" download=inline.txt>Data</a>
@@ -55,6 +59,10 @@ def test_every_kind_of_download(saver, site, folder):
         "Tab": ("report (2).csv", b"data"),
         "Framed": ("report (3).csv", b"data"),
         "Posted": ("report (4).csv", b"data"),
+        "Paper": ("paper.pdf", b"%PDF-1.4"),
+        "Moved": ("far.csv", b"data"),
+        "Forwarded": ("far (1).csv", b"data"),
+        "Assigned": ("zip,bytes", b"bytes"),
         "Raw": ("raw.zip", b"PK\0\1"),
         "Named": ("notes.txt", b"plain"),
         "Data": ("inline.txt", b"inline"),

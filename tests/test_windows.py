@@ -73,6 +73,31 @@ def test_a_blank_popup_that_its_opener_fills_can_be_used(page, address, filling)
     browser.call("close_window", window=popup["window"])
 
 
+def test_a_popup_that_closes_itself_is_reported(page, site):
+    closing = site.page("<script>window.close()</script>")
+    for script in (f"window.open('{closing}')", f"window.open('{closing}', '', 'noopener')", "window.open().close()"):
+        browser = page(f'<button onclick="{script}">Go</button>')
+        popup = popup_of(browser.call("click", target="Go"))["window"]
+        eventually(lambda: popup not in windows(browser))  # noqa: B023
+        assert "Go" in browser.call("snapshot")["text"]
+
+
+def test_a_link_into_a_named_window_is_followed_there(page, site):
+    one, two = site.page("First"), site.page("Second")
+    browser = page(f"<a href={one} target=preview>One</a> <a href={two} target=preview>Two</a>")
+    popup = popup_of(browser.call("click", target="One"))["window"]
+    assert browser.call("click", target="Two")["effects"] == [{"kind": "window_navigated", "window": popup, "url": two}]
+    assert "Second" in browser.call("snapshot", window=popup)["text"]
+    browser.call("close_window", window=popup)
+
+
+def test_a_link_for_another_program_is_reported_and_opens_nothing(page):
+    browser = page("<a href=tel:123>Ring</a> <a href=tel:123 target=_blank>Apart</a><script>location = 'app://x'</script>")
+    for link in ("Ring", "Apart"):
+        assert browser.call("click", target=link)["effects"] == [{"kind": "external_link", "url": "tel:123"}]
+    assert len(windows(browser)) == 1
+
+
 def test_windows_share_cookies_which_outlive_them_all(browser, site):
     url = site.page("<title>Inbox</title>", headers={"Set-Cookie": "user=ann"})
     first = browser.call("open", url=url)["window"]
@@ -143,6 +168,22 @@ def test_back_forward_and_reload(browser, site):
     loads = len(site.received("/two"))
     assert browser.call("reload")["status"] == 200
     assert len(site.received("/two")) == loads + 1
+
+
+def test_a_page_s_own_back_button_is_followed(page, site, other_site):
+    second = other_site.page("<button onclick=history.back()>Return</button>")
+    browser = page(f"<a href={second}>Onward</a>")
+    browser.call("click", target="Onward")
+    assert [effect["kind"] for effect in browser.call("click", target="Return")["effects"]] == ["navigation"]
+    assert "Onward" in browser.call("snapshot")["text"]
+
+
+def test_reload_replaces_a_load_that_hangs(page, site):
+    site.route("/never", lambda _: site.closed.wait() and "")
+    browser = page("<a href=/never>Go</a>", path="/here")
+    assert failure(browser, "click", target="Go", timeout_ms=300).code == "TIMEOUT"
+    assert "loading" not in browser.call("reload")
+    assert len(site.received("/here")) == 2
 
 
 def test_back_within_a_frame(page, site):

@@ -46,4 +46,4 @@ export async function nextFrame(): Promise<void> {
   await nextTask();
 }
 
-export const lifecycleMethods = { changed, nextTask, title: () => document.title };
+export const lifecycleMethods = { changed, nextTask, ping: () => {}, title: () => document.title };

@@ -38,6 +38,15 @@ pub enum Effect {
         url: String,
         reason: String,
     },
+    /// Another window of the session loaded a page, as for a link whose target names it.
+    WindowNavigated {
+        window: String,
+        url: String,
+    },
+    /// An address for another program, such as `mailto:`. Nothing was opened.
+    ExternalLink {
+        url: String,
+    },
     /// The page closed its own window.
     WindowClosed {
         window: String,
@@ -53,6 +62,12 @@ pub enum Effect {
     PageError {
         message: String,
     },
+}
+
+impl Effect {
+    pub(crate) fn is_popup(&self, id: &str) -> bool {
+        matches!(self, Self::Popup { window, .. } if window == id)
+    }
 }
 
 /// The effects since they were last taken. Changes run in order, so one reader is enough.

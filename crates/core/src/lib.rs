@@ -36,6 +36,7 @@ mod home;
 mod keys;
 mod liveness;
 mod navigation;
+mod offshoots;
 mod options;
 mod picture;
 pub mod redact;

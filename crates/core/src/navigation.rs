@@ -9,19 +9,15 @@ use serde_json::json;
 
 use crate::agent::{Agent, Frames};
 use crate::deadline::Deadline;
-use crate::downloads::{Download, DownloadState};
 use crate::effects::Effect;
 use crate::engine::{CONNECTION_GIVEN_UP, Destination, LoadEvent};
 use crate::window::{Window, WindowState};
-use crate::{Call, Delivery, Error, ErrorCode, Result, address};
+use crate::{Call, Delivery, Error, ErrorCode, Result, address, offshoots};
 
 /// How long a parsed page gets to finish loading. One slow image should not fail a call.
 const LOAD_GRACE: Duration = Duration::from_secs(2);
 /// How long a navigation that the page asked for gets to start.
 const START_GRACE: Duration = Duration::from_secs(1);
-/// How long a popup gets to become readable, and a download to end, before they are reported as they stand.
-const POPUP_GRACE: Duration = Duration::from_secs(5);
-const DOWNLOAD_GRACE: Duration = Duration::from_secs(2);
 
 /// How far a load has come.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
@@ -43,14 +39,16 @@ pub struct Loads {
     pub status: Option<u16>,
     /// The stage of the latest load.
     pub stage: Stage,
-    started: u64,
+    started: Option<Instant>,
     failure: Option<Error>,
     /// Why our request was not even started.
     refusal: Option<Error>,
     /// The engine has a load in hand, which may turn out to stay within the document.
     pub busy: bool,
-    /// The page asked for a navigation that has not started yet.
-    expected: bool,
+    /// When the page asked for a navigation that has not started yet.
+    expected: Option<Instant>,
+    /// Its history has another page than this one.
+    has_history: bool,
     /// Frame documents on their way because of an input event.
     frames_loading: u32,
     /// How many of the document's requests are in flight.
@@ -58,13 +56,13 @@ pub struct Loads {
     pub last_request_event: Option<Instant>,
 }
 
-/// Tells later loads from earlier ones.
+/// Tells later loads from earlier ones, in any window.
 #[derive(Clone, Copy)]
-pub struct LoadMark(u64);
+pub struct LoadMark(Instant);
 
 impl Loads {
     pub fn mark(&self) -> LoadMark {
-        LoadMark(self.started)
+        LoadMark(Instant::now())
     }
 
     pub fn shown_url(&self) -> String {
@@ -72,7 +70,12 @@ impl Loads {
     }
 
     pub fn started_since(&self, mark: LoadMark) -> bool {
-        self.started > mark.0
+        self.started > Some(mark.0)
+    }
+
+    /// A load has started or been asked for.
+    pub fn stirred_since(&self, mark: LoadMark) -> bool {
+        self.started.max(self.expected) > Some(mark.0)
     }
 
     /// Whether our request since `mark` has replaced the page, or has ended without doing so.
@@ -92,8 +95,10 @@ impl WindowState {
     pub fn apply_load(&mut self, event: LoadEvent) {
         let loads = &mut self.loads;
         match event {
+            LoadEvent::HistoryChanged { has_others } => loads.has_history = has_others,
+            LoadEvent::External(url) => self.effects.push(Effect::ExternalLink { url }),
             LoadEvent::Busy(busy) => loads.busy = busy,
-            LoadEvent::Expected(expected) => loads.expected = expected,
+            LoadEvent::Expected(expected) => loads.expected = expected.then(Instant::now),
             LoadEvent::FrameStarted => loads.frames_loading += 1,
             LoadEvent::FrameEnded => loads.frames_loading = loads.frames_loading.saturating_sub(1),
             LoadEvent::Requests(count) => {
@@ -108,10 +113,10 @@ impl WindowState {
                 loads.refusal = Some(error.or_delivery(Delivery::NotDelivered));
             }
             LoadEvent::Started => {
-                loads.started += 1;
+                loads.started = Some(Instant::now());
                 loads.stage = Stage::Requested;
                 loads.failure = None;
-                loads.expected = false;
+                loads.expected = None;
                 self.crash = None;
             }
             LoadEvent::Committed { url, status } => {
@@ -181,7 +186,7 @@ impl Window {
             .leave_for(destination, deadline)
             .map_err(|error| error.or_delivery(Delivery::DeliveryUncertain))?;
         match stage {
-            Some(stage) => self.reach(stage, mark, deadline).and_then(|()| self.follow_offshoots(call)),
+            Some(stage) => self.reach(stage, mark, deadline).and_then(|()| offshoots::follow(call, self, mark)),
             None => self.follow_navigation(call, mark),
         }
         .or_else(|error| {
@@ -207,8 +212,35 @@ impl Window {
         }
     }
 
-    /// Waits until a snapshot would see the page or frame that loads since `mark` lead to.
-    pub fn follow_navigation(self: &Arc<Self>, call: &Call, mut mark: LoadMark) -> Result<()> {
+    /// Waits until a snapshot would see the pages, frames and popups that loads since `mark` lead to.
+    pub fn follow_navigation(self: &Arc<Self>, call: &Call, mark: LoadMark) -> Result<()> {
+        // `history.back()` has a round trip with the engine before it asks for its page.
+        if let Some(agent) = Agent::if_started(self).filter(|_| self.state().loads.has_history) {
+            ignore_timeout(agent.call_unless_gone::<()>(&call.within(START_GRACE), "ping", ()).map(drop))?;
+        }
+        self.follow_own_loads(call, mark)?;
+        let followed = self.state().loads.mark();
+        offshoots::follow(call, self, mark)?;
+        // A link's download that is redirected to another site starts over as a navigation.
+        if self.state().loads.stirred_since(followed) || self.state().loads.expected.is_some() {
+            self.follow_own_loads(call, followed)?;
+            offshoots::follow(call, self, followed)?;
+        }
+        Ok(())
+    }
+
+    /// Abandons a load that has no response yet.
+    pub fn stop_waiting_for_server(&self, deadline: &Deadline) -> Result<()> {
+        let is_waiting = |loads: &Loads| loads.busy && loads.stage == Stage::Requested;
+        if is_waiting(&self.state().loads) {
+            self.view.stop_loading();
+        }
+        ignore_timeout(
+            self.wait_for_loads(&deadline.within(START_GRACE), "a load to stop", |loads| !is_waiting(loads)),
+        )
+    }
+
+    pub fn follow_own_loads(self: &Arc<Self>, call: &Call, mut mark: LoadMark) -> Result<()> {
         let deadline = &call.deadline;
         loop {
             self.let_expected_start(deadline)?;
@@ -227,61 +259,14 @@ impl Window {
         }
         let frames = self.wait_for_loads(deadline, "a frame to load", |loads| loads.frames_loading == 0);
         self.state().loads.frames_loading = 0;
-        frames.and_then(|()| self.follow_offshoots(call))
+        frames.and_then(|()| self.let_expected_start(deadline))
     }
 
     fn let_expected_start(&self, deadline: &Deadline) -> Result<()> {
-        let started = self.wait_for_loads(&deadline.within(START_GRACE), "a load", |loads| !loads.expected);
-        self.state().loads.expected = false;
+        let started =
+            self.wait_for_loads(&deadline.within(START_GRACE), "a load", |loads| loads.expected.is_none());
+        self.state().loads.expected = None;
         ignore_timeout(started)
-    }
-
-    /// Gives the popups and downloads among the effects a moment, and then brings those effects up to date.
-    fn follow_offshoots(&self, call: &Call) -> Result<()> {
-        self.let_expected_start(&call.deadline)?;
-        let windows = &call.session.windows;
-        let pending = || self.state().effects.pending().clone();
-        let (popups, brief) = (pending(), call.within(POPUP_GRACE));
-        for effect in &popups {
-            let Effect::Popup { window, .. } = effect else { continue };
-            if let Some(Err(error)) = windows.with_id(window).map(|popup| popup.become_readable(&brief))
-                && error.code == ErrorCode::Cancelled
-            {
-                return Err(error);
-            }
-        }
-        let (mut effects, limit) = (Vec::new(), call.deadline.within(DOWNLOAD_GRACE));
-        for effect in pending() {
-            let Effect::Download(Download { id, .. }) = effect else { continue };
-            let has_ended =
-                |all: &[Download]| all.get(id - 1).is_none_or(|it| it.state != DownloadState::InProgress);
-            ignore_timeout(windows.downloads.wait_until(&limit, "a download", has_ended))?;
-        }
-        for effect in self.take_effects() {
-            match effect {
-                Effect::Download(old) => {
-                    effects.push(Effect::Download(windows.downloads.get(old.id).unwrap_or(old)))
-                }
-                Effect::Popup { window, url } => effects.extend(popup_effects(call, window, url)),
-                other => effects.push(other),
-            }
-        }
-        let mut state = self.state();
-        effects.into_iter().rev().for_each(|effect| state.effects.pending().push_front(effect));
-        Ok(())
-    }
-
-    fn take_effects(&self) -> Vec<Effect> {
-        self.state().effects.take()
-    }
-
-    fn become_readable(self: &Arc<Self>, call: &Call) -> Result<()> {
-        let birth = LoadMark(0);
-        self.wait_for_loads(&call.deadline, "a popup to load", |loads| {
-            loads.started_since(birth) || !loads.busy
-        })?;
-        self.follow_navigation(call, birth)?;
-        Agent::main(self, &call.deadline).map(drop)
     }
 
     fn reach(&self, stage: Stage, mark: LoadMark, deadline: &Deadline) -> Result<()> {
@@ -290,7 +275,7 @@ impl Window {
         })
     }
 
-    fn wait_for_loads(
+    pub fn wait_for_loads(
         &self,
         deadline: &Deadline,
         awaited: &str,
@@ -300,22 +285,6 @@ impl Window {
             state.check_usable().map(|()| test(&state.loads).then_some(()))
         })
     }
-}
-
-/// A popup at the address where it ended up, and then why it cannot be read, if so.
-fn popup_effects(call: &Call, window: String, requested: String) -> Vec<Effect> {
-    let Some(popup) = call.session.windows.with_id(&window) else {
-        return vec![
-            Effect::Popup { window: window.clone(), url: requested },
-            Effect::WindowClosed { window },
-        ];
-    };
-    let mut state = popup.state();
-    let mut own = state.effects.take();
-    own.retain(|effect| !matches!(effect, Effect::Navigation { .. } | Effect::PageError { .. }));
-    let has_arrived = !state.loads.url.is_empty() && state.loads.url != "about:blank";
-    let url = if has_arrived { state.loads.url.clone() } else { requested };
-    [Effect::Popup { window, url }].into_iter().chain(own).collect()
 }
 
 pub fn ignore_timeout(result: Result<()>) -> Result<()> {

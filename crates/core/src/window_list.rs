@@ -220,7 +220,14 @@ impl Owner for Weak<WindowList> {
         let log = window.as_ref().map(|window| window.state().log.clone()).unwrap_or_default();
         let (download, sink) = list.downloads.start(&url, None, log.clone());
         log.add(Kind::Download, &download);
-        window.inspect(|window| window.update(|state| state.effects.push(Effect::Download(download))));
+        if let Some(window) = window {
+            let is_empty_popup =
+                |effect: &Effect| empty_popup.as_ref().is_some_and(|popup| effect.is_popup(&popup.id));
+            window.update(|state| {
+                state.effects.pending().retain(|effect| !is_empty_popup(effect));
+                state.effects.push(Effect::Download(download));
+            });
+        }
         empty_popup.inspect(|popup| list.close(popup));
         sink
     }

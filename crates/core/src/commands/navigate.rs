@@ -128,7 +128,9 @@ macro_rules! history_command {
 
             fn run(self, call: &Call) -> Result<Opened> {
                 let destination = Destination::History { to: Revisit::$command, resubmit: self.resubmit };
-                Opened::after(call, &call.window()?, destination, None)
+                let window = call.window()?;
+                window.stop_waiting_for_server(&call.deadline)?;
+                Opened::after(call, &window, destination, None)
             }
         }
     };

@@ -126,6 +126,11 @@ pub enum LoadEvent {
     FrameEnded,
     /// How many requests of any frame are now in flight.
     Requests(u32),
+    HistoryChanged {
+        has_others: bool,
+    },
+    /// An address for another program, such as `mailto:`, was not followed.
+    External(String),
     /// A form is being posted again to this address.
     Resubmitted(String),
     ResubmissionRefused(String),

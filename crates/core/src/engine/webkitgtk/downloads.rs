@@ -13,7 +13,7 @@ use webkit2gtk::{
 use super::profile::ProfileData;
 use super::ui_thread::guarded;
 use super::view::{Page, View};
-use crate::engine::{Done, DownloadSink};
+use crate::engine::{Done, DownloadSink, LoadEvent};
 
 /// The downloads in progress, which end with their session.
 #[derive(Default)]
@@ -76,7 +76,7 @@ fn on_started(profile: &Rc<ProfileData>, download: &Download) {
         return;
     }
     let url = download.request().and_then(|request| request.uri()).unwrap_or_default();
-    let page = download.web_view().and_then(|webview| Page::find(|page| page.webview == webview));
+    let page = page_of(download);
     let sink = profile.owner.start_download(page.as_ref().map(|page| page.view), url.into());
     page.inspect(|page| page.stop_expecting());
     let Some(sink) = sink else { return download.cancel() };
@@ -108,7 +108,7 @@ fn follow(profile: &Rc<ProfileData>, download: &Download, sink: Arc<dyn Download
     // `finished` follows `failed` too.
     let failure = Rc::new(Cell::new(None));
     let failed = failure.clone();
-    download.connect_failed(move |_, error| failed.set(Some(error.message().to_owned())));
+    download.connect_failed(move |download, error| failed.set(Some(guarded(|| explain(download, error)))));
     let profile = Rc::downgrade(profile);
     download.connect_finished(move |download| {
         guarded(|| {
@@ -119,6 +119,19 @@ fn follow(profile: &Rc<ProfileData>, download: &Download, sink: Arc<dyn Download
             }
         });
     });
+}
+
+/// WebKit gives up a link's download that is redirected to another site, and follows the link instead.
+fn explain(download: &Download, error: &glib::Error) -> String {
+    if download.response().is_some() || error.message() != "Load request cancelled" {
+        return error.message().to_owned();
+    }
+    page_of(download).inspect(|page| page.report(LoadEvent::Expected(true)));
+    "it was redirected to another site, and is followed as a link".to_owned()
+}
+
+fn page_of(download: &Download) -> Option<Rc<Page>> {
+    download.web_view().and_then(|webview| Page::find(|page| page.webview == webview))
 }
 
 /// WebKit takes a connection that closed early for the end of the file.

@@ -14,7 +14,7 @@ use webkit2gtk::{
 };
 
 use super::view::{Page, View};
-use super::{local_files, memory, permissions, popups, preferences, process};
+use super::{local_files, memory, popups, preferences, process};
 use crate::engine::{CONNECTION_GIVEN_UP, Destination, Done, LoadEvent, Revisit, ViewEvent};
 use crate::{Delivery, Error, ErrorCode, Result, address};
 
@@ -53,6 +53,10 @@ impl View {
             done.answer(started.inspect_err(|_| page.loading.requesting.set(false)));
         });
     }
+
+    pub fn stop_loading(&self) {
+        self.with_page(Done::<()>::new(drop), |page, _| page.webview.stop_loading());
+    }
 }
 
 fn start(page: &Page, destination: Destination) -> Result<()> {
@@ -85,6 +89,13 @@ fn start(page: &Page, destination: Destination) -> Result<()> {
 /// Other schemes load no resource, so nothing would end a wait for them.
 pub(super) fn is_fetched(url: &str) -> bool {
     ["http", "file:", "blob:"].iter().any(|scheme| url.starts_with(scheme))
+}
+
+/// Whether an address is for another program.
+pub(super) fn is_external(url: &str) -> bool {
+    // `webkit-` covers the engine's own viewers.
+    let own = ["about:", "data:", "javascript:", "webkit-"];
+    !url.is_empty() && !is_fetched(url) && !own.iter().any(|scheme| url.starts_with(scheme))
 }
 
 impl Page {
@@ -147,6 +158,16 @@ pub(super) fn connect(page: &Rc<Page>) {
             page.report(LoadEvent::Busy(webview.is_loading()));
         });
     });
+    if let Some(history) = webview.back_forward_list() {
+        let handle = page.handle();
+        history.connect_local("changed", false, move |_| {
+            handle.with(|page| {
+                let has_others = page.webview.can_go_back() || page.webview.can_go_forward();
+                page.report(LoadEvent::HistoryChanged { has_others });
+            });
+            None
+        });
+    }
     let handle = page.handle();
     webview.connect_uri_notify(move |_| handle.with(|page| page.report_move()));
     let handle = page.handle();
@@ -254,8 +275,8 @@ fn on_navigation_requested(page: &Page, decision: &NavigationPolicyDecision) -> 
         decision.ignore();
         return Some(true);
     }
-    if permissions::needs_another_program(&url) && action.is_user_gesture() && !action.is_redirect() {
-        page.report(LoadEvent::Blocked { url, reason: "it would take another program".into() });
+    if is_external(&url) && !action.is_redirect() {
+        page.report(LoadEvent::External(url));
         decision.ignore();
         return Some(true);
     }
@@ -276,9 +297,9 @@ fn on_navigation_requested(page: &Page, decision: &NavigationPolicyDecision) -> 
     let address = page.address();
     let within_document =
         url.split_once('#').is_some_and(|(base, _)| address.split('#').next() == Some(base));
-    let may_be_saved = url.starts_with("data:") && action.navigation_type() == NavigationType::LinkClicked;
+    let by_input = action.is_user_gesture() || action.navigation_type() != NavigationType::Other;
+    let may_be_saved = by_input && url.starts_with("data:");
     if (is_fetched(&url) || may_be_saved) && !within_document && !action.is_redirect() {
-        let by_input = action.is_user_gesture() || action.navigation_type() != NavigationType::Other;
         page.loading.expected.replace(Some(Expected { url, by_input }));
         page.report(LoadEvent::Expected(true));
     }
@@ -292,7 +313,12 @@ fn on_response(page: &Page, decision: &ResponsePolicyDecision) -> Option<bool> {
     let is_attachment =
         disposition.is_some_and(|value| value.trim().to_lowercase().starts_with("attachment"));
     let has_file = matches!(response.status_code(), 0 | 200..=203 | 206);
-    let is_saved = has_file && (is_attachment || !decision.is_mime_type_supported());
+    let url = response.uri().unwrap_or_default();
+    // The engine could show these, but whoever follows a link to one wants the file.
+    let is_document_file = decision.is_main_frame_main_resource()
+        && !url.starts_with("file:")
+        && response.mime_type().is_some_and(|kind| ["application/pdf", "text/csv"].contains(&kind.as_str()));
+    let is_saved = has_file && (is_attachment || is_document_file || !decision.is_mime_type_supported());
     if is_saved {
         if decision.is_main_frame_main_resource() {
             page.loading.downloading.set(true);
@@ -300,6 +326,8 @@ fn on_response(page: &Page, decision: &ResponsePolicyDecision) -> Option<bool> {
         // The engine announces the download only after the load has ended.
         page.report(LoadEvent::Expected(true));
         decision.download();
+    } else if url.starts_with("data:") {
+        page.stop_expecting();
     }
     Some(is_saved)
 }

@@ -17,8 +17,3 @@ pub(super) fn deny_all(webview: &WebView) {
     webview.set_is_muted(true);
 }
 
-/// As `mailto:` does. WebKit starts none, but would not say in time that nothing happened.
-pub(super) fn needs_another_program(url: &str) -> bool {
-    let shown = ["http:", "https:", "file:", "blob:", "data:", "about:", "javascript:", "webkit"];
-    !url.is_empty() && !shown.iter().any(|start| url.starts_with(start))
-}

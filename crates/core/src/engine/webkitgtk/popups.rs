@@ -6,7 +6,7 @@ use gtk::gdk::{self, ModifierType};
 use gtk::prelude::*;
 use webkit2gtk::{NavigationAction, NavigationType, URIRequestExt, UserContentManager, WebViewExt};
 
-use super::loading::is_fetched;
+use super::loading::{is_external, is_fetched};
 use super::view::{Page, View};
 use super::{process, switchboard};
 use crate::engine::LoadEvent;
@@ -16,6 +16,11 @@ pub(super) fn connect(page: &Rc<Page>) {
     page.webview.connect_create(move |_, action| {
         handle.with(|opener| {
             let url = action.request().and_then(|request| request.uri()).unwrap_or_default();
+            if is_external(&url) {
+                opener.report(LoadEvent::External(url.into()));
+                opener.stop_expecting();
+                return None;
+            }
             // WebKit uses the opener's content manager for this view, whichever it is given.
             let popup = open(opener, &url, opener.webview.user_content_manager())?;
             if !is_fetched(&url) {
