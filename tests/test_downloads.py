@@ -62,7 +62,7 @@ def test_every_kind_of_download(saver, site, other_site, folder):
         "Paper": ("paper.pdf", b"%PDF-1.4"),
         "Moved": ("far.csv", b"data"),
         "Forwarded": ("far (1).csv", b"data"),
-        "Assigned": ("zip,bytes", b"bytes"),
+        "Assigned": ("zip,bytes.zip", b"bytes"),
         "Raw": ("raw.zip", b"PK\0\1"),
         "Named": ("notes.txt", b"plain"),
         "Data": ("inline.txt", b"inline"),

@@ -6,6 +6,8 @@ import ctypes
 import subprocess
 from ctypes import c_int, c_long, c_ulong, c_void_p
 
+from PIL import Image, ImageGrab
+
 FOCUS_CHANGE_MASK = 1 << 21
 SUBSTRUCTURE_NOTIFY_MASK = 1 << 19
 INPUT_MASK = 0b1111  # Key and button presses and releases.
@@ -28,6 +30,7 @@ class Desktop:
         black = c_ulong(0)
         window = c_ulong(x.XCreateSimpleWindow(connection, root, 0, 0, 1600, 1000, 0, black, black))
         x.XMapWindow(connection, window)
+        self._root = root
         x.XSetInputFocus(connection, window, 0, c_ulong(0))
         x.XSelectInput(connection, window, c_long(FOCUS_CHANGE_MASK | INPUT_MASK))
         x.XSelectInput(connection, root, c_long(SUBSTRUCTURE_NOTIFY_MASK))
@@ -50,6 +53,17 @@ class Desktop:
             self._xlib.XNextEvent(self._connection, event)
             kinds.append(event[0])
         return [DISTURBANCES[kind] for kind in kinds if kind in DISTURBANCES]
+
+    def add_window(self, x: int, y: int, width: int, height: int) -> int:
+        """Show a plain white window, as a host program would, and return its id."""
+        xlib, white = self._xlib, c_ulong(0xFFFFFF)
+        window = xlib.XCreateSimpleWindow(self._connection, self._root, x, y, width, height, 0, white, white)
+        xlib.XMapWindow(self._connection, c_ulong(window))
+        xlib.XSync(self._connection, c_int(False))
+        return int(window)
+
+    def picture(self) -> Image.Image:
+        return ImageGrab.grab(xdisplay=self.display)
 
     def xdotool(self, *arguments: str) -> str:
         return subprocess.check_output(["env", f"DISPLAY={self.display}", "xdotool", *arguments], text=True)

@@ -232,9 +232,10 @@ impl Window {
     /// Abandons a load that has no response yet.
     pub fn stop_waiting_for_server(&self, deadline: &Deadline) -> Result<()> {
         let is_waiting = |loads: &Loads| loads.busy && loads.stage == Stage::Requested;
-        if is_waiting(&self.state().loads) {
-            self.view.stop_loading();
+        if !is_waiting(&self.state().loads) {
+            return Ok(());
         }
+        self.view.stop_loading();
         ignore_timeout(
             self.wait_for_loads(&deadline.within(START_GRACE), "a load to stop", |loads| !is_waiting(loads)),
         )

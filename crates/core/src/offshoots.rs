@@ -42,7 +42,8 @@ pub fn follow(call: &Call, window: &Window, mark: LoadMark) -> Result<()> {
     let pending = window.state().effects.pending().clone();
     for effect in pending {
         let Effect::Download(Download { id, .. }) = effect else { continue };
-        let has_ended = |all: &[Download]| all.get(id - 1).is_none_or(|it| it.state != DownloadState::InProgress);
+        let has_ended =
+            |all: &[Download]| all.get(id - 1).is_none_or(|it| it.state != DownloadState::InProgress);
         ignore_timeout(windows.downloads.wait_until(&limit, "a download", has_ended))?;
     }
     rewrite_effects(window, |effect| match effect {

@@ -31,6 +31,12 @@ impl Drop for Shown {
 }
 
 impl Shown {
+    /// Left alone, the window would only grow.
+    pub fn resize(&self, width: i32, height: i32) {
+        self.window.set_default_size(width, height);
+        self.window.resize(width, height);
+    }
+
     fn take_keyboard(&self) {
         match &self.panel {
             Some(panel) => panel.take_keyboard(),
@@ -133,6 +139,8 @@ impl Page {
             None => (self.new_toplevel(), None),
         };
         panel.as_ref().and_then(Panel::room).inspect(|&room| self.set_viewport(room));
+        let (width, height) = self.webview.size_request();
+        window.set_default_size(width, height);
         self.move_view(&self.window, &window);
         self.shown.replace(Some(Shown { window, panel, in_human_hands: Cell::new(false) }));
         dialogs::draw(self);

@@ -177,6 +177,7 @@ impl Page {
         let (width, height) = (viewport.width as i32, viewport.height as i32);
         self.webview.set_size_request(width, height);
         self.window.resize(width, height);
+        self.shown.borrow().as_ref().inspect(|shown| shown.resize(width, height));
     }
 
     pub fn all() -> Vec<Rc<Self>> {
