@@ -186,7 +186,9 @@ impl Window {
             .leave_for(destination, deadline)
             .map_err(|error| error.or_delivery(Delivery::DeliveryUncertain))?;
         match stage {
-            Some(stage) => self.reach(stage, mark, deadline).and_then(|()| offshoots::follow(call, self, mark)),
+            Some(stage) => {
+                self.reach(stage, mark, deadline).and_then(|()| offshoots::follow(call, self, mark))
+            }
             None => self.follow_navigation(call, mark),
         }
         .or_else(|error| {

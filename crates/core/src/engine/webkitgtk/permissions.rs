@@ -16,4 +16,3 @@ pub(super) fn deny_all(webview: &WebView) {
     }
     webview.set_is_muted(true);
 }
-
