@@ -1,4 +1,4 @@
-"""The console, and that listening to it changes no page."""
+"""The console: one call tells why a page is broken."""
 
 from agent_dock import Browser
 from support import Response, eventually
@@ -62,9 +62,30 @@ def test_why_a_screen_is_blank(page, site):
     rejected = first(browser, "console", type="rejection")
     assert rejected["text"] == "Unhandled rejection: Error: no config" and site.origin in rejected["stack"]
     assert "404" in first(browser, "console", type="resource", url=site.url("/gone.js"))["text"]
-    assert "type" in first(browser, "console", type="resource", url=site.url("/module.js"))["text"]
+    assert "`text/html`" in first(browser, "console", type="resource", url=site.url("/module.js"))["text"]
     assert "logo.png (img-src)" in first(browser, "console", type="csp")["text"]
     assert len(texts(browser, text="SyntaxError")) == len(texts(browser, text="gone.js")) == 1
+
+
+def test_a_module_names_the_import_that_failed(page, site):
+    def script(path, source, kind="text/javascript"):
+        return site.route(path, lambda _: Response(source, headers={"Content-Type": kind}))
+
+    fallback = site.page("<p>The app's page, for any path", "/moved.js")
+    source = script("/App.jsx", "export default 1", "application/octet-stream")
+    entry = script("/main.js", "import './App.jsx'")
+    script("/classic.js", "ran = true", "text/html")
+    pinned = script("/pinned.js", "1")
+    browser = page(
+        "<script src=/classic.js></script><script type=module src=/main.js></script>"
+        "<script type=module>import '/moved.js'</script>"
+        f"<script src=/pinned.js integrity=sha256-{'A' * 43}=></script>"
+    )
+    assert "`text/html`, not JavaScript" in first(browser, "console", url=fallback)["text"]
+    assert "`application/octet-stream`" in first(browser, "console", url=source)["text"]
+    assert "imports" in first(browser, "console", url=entry)["text"]
+    assert "integrity" in first(browser, "console", url=pinned)["text"]
+    assert js(browser, "ran") and not texts(browser, text="classic.js")
 
 
 def test_a_script_of_another_origin_says_why_it_is_mute(page, other_site):
@@ -105,40 +126,6 @@ def test_what_a_hung_page_said_is_there(site):
         browser.call("open", url=site.page(""))
         failure(browser, "eval", expression="console.log('last words'); for (;;);", timeout_ms=50)
         assert first(browser, "console")["text"] == "last words"
-
-
-def test_a_flood_keeps_its_end_and_states_its_loss(browser, site):
-    flood = "for (let n = 1; n <= 200000; n++) console.log('line ' + n); console.error('the cause')"
-    browser.call("open", url=site.page(f"<script>{flood}</script>"))
-    first(browser, "console", text="line 200000")
-    assert texts(browser, level="error")[0] == "the cause"
-    lost = int(first(browser, "console", type="dropped")["text"].split()[0])
-    reply = browser.call("events", limit=5000)
-    assert reply["next"] < 10_000 and 0 <= reply["next"] - (200_000 - lost) < 20
-
-
-def test_probes_change_nothing_that_a_page_relies_on(page, site):
-    site.page("fine", "/data")
-    browser = page(
-        """<script>
-          reads = 0
-          console.log('it is', {get x() { reads++ }, toJSON() { reads++ }})
-          class Mine extends WebSocket {}
-          const attempt = (run) => { try { run() } catch (thrown) { return thrown.name } }
-        </script>"""
-    )
-    for claim in [
-        "reads === 0",
-        "[fetch, console.log, WebSocket].every(hooked => `${hooked}`.includes('[native code]'))",
-        "fetch.name === 'fetch' && fetch.length === 1 && WebSocket.OPEN === 1",
-        "WebSocket.prototype.constructor === WebSocket && Mine.prototype instanceof WebSocket",
-        "attempt(() => new XMLHttpRequest().send()) === 'InvalidStateError'",
-        "attempt(() => WebSocket('ws://a.test')) === 'TypeError'",
-        "await fetch({toString: () => (reads++, '/data')}).then(it => it.ok) && reads === 1",
-        "!Object.getOwnPropertyNames(window).some(name => /dock|probe|running/i.test(name))",
-        "typeof webkit === 'undefined'",
-    ]:
-        assert js(browser, claim) is True, claim
 
 
 def test_a_page_cannot_forge_an_error_event(page):

@@ -1,7 +1,7 @@
 // The probe: runs in the page's own world of every frame, for what no other world can see.
 // It holds nothing that reaches the host, only a port to the page agent that carries `ProbeReport`s.
 
-import { defineProperty, getPrototypeOf } from "./probe/builtins";
+import { defineProperty, getPrototypeOf, keepSourceTexts } from "./probe/builtins";
 import { hearRejections, hookConsole } from "./probe/console";
 import { hookDevices } from "./probe/devices";
 import { answerQuestions } from "./probe/element";
@@ -24,6 +24,7 @@ connect((order) => {
 
 /** Once for each window, though `document.open()` runs this script again. */
 function start(): void {
+  keepSourceTexts();
   hookConsole();
   hookRequests();
   hookSockets();

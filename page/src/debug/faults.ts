@@ -3,7 +3,7 @@
 import { listen } from "../listeners";
 import { cut, quietly } from "../probe/builtins";
 import { preview } from "../probe/preview";
-import { report, say, shortUrl, throttleOf } from "./report";
+import { type Need, report, say, shortUrl, throttleOf } from "./report";
 
 const MAX_TEXT = 8000;
 const MUTED =
@@ -31,9 +31,16 @@ function onException(event: ErrorEvent): void {
 function onUnusable(element: Element): void {
   const { currentSrc, src, href } = element as Partial<HTMLImageElement & HTMLLinkElement>;
   const url = currentSrc || src || href;
+  const need = needOf(element);
   // An empty address stands for the document's.
-  if (typeof url === "string" && url && url !== document.baseURI.split("#")[0] && faults.admits())
-    report({ about: "unusable", url: shortUrl(url) });
+  const isNamed = typeof url === "string" && url && url !== document.baseURI.split("#")[0];
+  if (!(isNamed || need === "module") || !faults.admits()) return;
+  report({ about: "unusable", url: isNamed ? shortUrl(url) : shortUrl(location.href), need });
+}
+
+function needOf(element: Element): Need {
+  if (element.hasAttribute("integrity")) return "integrity";
+  return element.matches("script[type=module i]") ? "module" : "content";
 }
 
 function onViolation(event: SecurityPolicyViolationEvent): void {

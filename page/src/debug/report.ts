@@ -21,10 +21,13 @@ export interface Place {
   column?: number;
 }
 
+/** Core's `Need`. */
+export type Need = "content" | "module" | "integrity";
+
 /** Core's `Report`. */
 export type Report =
   | { about: "message"; message: Message & Place }
-  | { about: "unusable"; url: string }
+  | { about: "unusable"; url: string; need: Need }
   | { about: "calling"; id: string; transport: string; url: string; body: string | undefined }
   | { about: "body"; of: "request" | "response"; id: string; transport: string; url: string; body: string }
   | { about: "event"; of: "network" | "dom" | "mutation"; payload: object };

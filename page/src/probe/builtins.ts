@@ -55,16 +55,34 @@ export function quietly<T>(read: () => T): T | undefined {
   }
 }
 
-/** Puts `call` in front of a built-in function, which keeps its name, length and properties. */
+const natives = new WeakMap<object, object>();
+const [setNative, nativeOf] = [natives.set.bind(natives), natives.get.bind(natives)];
+
+/** A proxy of a built-in function, which keeps its name, length, properties and source text. */
+export function standIn<T extends object>(native: T, handler: ProxyHandler<T>): T {
+  setPrototypeOf(handler, null);
+  const proxy = new Proxy(native, handler);
+  setNative(proxy, native);
+  return proxy;
+}
+
+/** Libraries tell a built-in from a polyfill by its source text, which for a proxy has no name. */
+export function keepSourceTexts(): void {
+  Function.prototype.toString = standIn(Function.prototype.toString, {
+    apply: (native, self) => apply(native, nativeOf(self) ?? self, []),
+  });
+}
+
+/**
+ * Puts `call` in front of a built-in function. It should end with `return native()`: the engine drops
+ * the frame of a tail call, so an error then has the page's own stack and line.
+ */
 export function hook<T extends object>(
   owner: T,
   name: keyof T,
   call: (native: () => unknown, self: unknown, args: unknown[]) => unknown,
 ): void {
-  const handler = {
-    __proto__: null,
-    apply: (native: () => unknown, self: unknown, args: unknown[]) =>
-      call(() => apply(native, self, args), self, args),
-  };
-  owner[name] = new Proxy(owner[name] as () => unknown, handler) as T[keyof T];
+  owner[name] = standIn(owner[name] as () => unknown, {
+    apply: (native, self, args) => call(() => apply(native, self, args), self, args),
+  }) as T[keyof T];
 }

@@ -33,10 +33,9 @@ export function nextId(): number {
 export function hookRequests(): void {
   hook(window, "fetch", (native, _, args) => {
     const call = quietly(() => announceFetch(args[0], args[1] as RequestInit | undefined));
-    const promise = native();
-    if (!call || !capture.capture_response_bodies) return promise;
+    if (!call || !capture.capture_response_bodies) return native();
     // The page gets the derived promise, so a failure that it ignores stays unhandled.
-    return then(promise, (response: Response) => {
+    return then(native(), (response: Response) => {
       quietly(() => sendStream(cloneResponse(response), "response", call));
       return response;
     });
@@ -45,9 +44,8 @@ export function hookRequests(): void {
   const opened = new WeakMap<object, string>();
   const [remember, recall] = [opened.set.bind(opened), opened.get.bind(opened)];
   hook(XMLHttpRequest.prototype, "open", (native, request, args) => {
-    const result = native();
     quietly(() => remember(request as object, addressOf(args[1]) ?? ""));
-    return result;
+    return native();
   });
   hook(XMLHttpRequest.prototype, "send", (native, request, args) => {
     quietly(() => announceXhr(request as XMLHttpRequest, recall(request as object), args[0]));

@@ -1,32 +1,35 @@
 // WebSockets, of which the engine reports nothing.
 
-import { construct, defineProperty, hook, isArray, listenTo, quietly } from "./builtins";
+import { construct, defineProperty, hook, isArray, listenTo, quietly, standIn } from "./builtins";
 import { capture, nextId, textOf } from "./network";
 import { send, throttleOf } from "./port";
 import type { SocketDetails } from "./protocol";
 
 const MAX_URL = 2000;
+const OPEN = 1;
 
 const events = throttleOf("WebSocket events");
 const ids = new WeakMap<object, number>();
 const [setId, idOf] = [ids.set.bind(ids), ids.get.bind(ids)];
 
 export function hookSockets(): void {
-  const handler = {
-    __proto__: null,
-    construct(native: typeof WebSocket, args: unknown[], target: typeof WebSocket): WebSocket {
-      const socket: WebSocket = construct(native, args as [string], target);
+  const hooked = standIn(WebSocket, {
+    construct(native, args: [string, string?], target) {
+      const socket: WebSocket | undefined = quietly(() => construct(native, args, target));
+      // Fails again, now with the page's own stack.
+      if (!socket) return construct(native, args, target);
       quietly(() => follow(socket, args[1]));
       return socket;
     },
-  };
-  const hooked = new Proxy(WebSocket, handler);
+  });
   defineProperty(WebSocket.prototype, "constructor", { value: hooked });
-  hook(WebSocket.prototype, "send", (native, socket, args) => {
-    const result = native();
+  hook(WebSocket.prototype, "send", (native, self, args) => {
+    const socket = self as WebSocket;
     const body = () => (capture.capture_request_bodies ? textOf(args[0]) : undefined);
-    report(socket as WebSocket, "message", () => ({ direction: "sent", body: body() }));
-    return result;
+    if (quietly(() => socket.readyState) === OPEN) {
+      report(socket, "message", () => ({ direction: "sent", body: body() }));
+    }
+    return native();
   });
   window.WebSocket = hooked;
 }

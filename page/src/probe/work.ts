@@ -59,12 +59,12 @@ function follow(name: "setTimeout" | "setInterval" | "requestAnimationFrame"): v
       firings[delay] = (firings[delay] ?? 0) + (isOurs ? 1 : 3);
       if (isOurs && name === "setInterval" && !isClock()) jobs[key] = now() + delay;
       else delete jobs[key];
-      if (!isOurs) backgroundRuns++;
-      try {
-        return apply(callback, this, given);
-      } finally {
-        if (!isOurs) leaveBackground(AWAITS);
+      if (!isOurs) {
+        backgroundRuns++;
+        leaveBackground(AWAITS + 1);
       }
+      // A tail call, which keeps this function out of the page's stacks.
+      return apply(callback, this, given);
     };
     const id = native() as number;
     const key = isFrame ? -id : id;

@@ -1,5 +1,6 @@
 //! A session's event log: what its pages did, in order.
 
+mod failures;
 pub(crate) mod har;
 pub(crate) mod reports;
 pub(crate) mod requests;

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::Kind;
+use super::failures::Need;
 use super::requests::{Announcement, Body};
 use crate::effects::Effect;
 use crate::engine::{LoadEvent, ViewEvent};
@@ -68,6 +69,7 @@ pub enum Report {
     /// An element could not use its resource.
     Unusable {
         url: String,
+        need: Need,
     },
     Calling(Announcement),
     Body(Body),
@@ -87,7 +89,7 @@ impl WindowState {
                 }
                 self.log.add(Kind::Console, &message);
             }
-            Report::Unusable { url } => self.requests.on_unusable(&self.log, &url),
+            Report::Unusable { url, need } => self.requests.on_unusable(&self.log, &url, need),
             Report::Calling(announcement) => self.requests.announce(announcement),
             Report::Body(body) => self.requests.add_body(&self.log, body),
             Report::Event { of, payload } => self.log.add(of, &payload),

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::reports::Message;
+use super::failures::{Failures, Need};
 use super::{Kind, WindowLog};
 use crate::address;
 
@@ -20,7 +20,6 @@ const MAX_REMEMBERED: usize = 100;
 const MAX_URL_BYTES: usize = 2000;
 const CANCELLED: &str = "cancelled";
 const FRAME_CANCELLED: &str = "cancelled: its site may forbid framing, or the frame went elsewhere";
-const UNUSABLE: &str = "it was blocked, or its type or content is not what the element needs";
 
 /// By lower-case name.
 pub type Headers = BTreeMap<String, String>;
@@ -152,7 +151,7 @@ struct InFlight {
     /// An XHR's, which is part of its `response` event.
     response_body: Option<String>,
     /// An element has failed to use it, though it may load well.
-    is_unusable: bool,
+    unmet: Option<Need>,
     is_background: bool,
     /// The lifetime of the request for the same path that it followed at once, as a long poll does.
     follows: Option<Range<Instant>>,
@@ -208,8 +207,7 @@ pub struct Requests {
     /// By the engine's id, and so in the order that they started.
     in_flight: BTreeMap<u64, InFlight>,
     announced: VecDeque<Announcement>,
-    /// Addresses whose failure the console has stated.
-    failed: VecDeque<String>,
+    failures: Failures,
     /// The addresses and lifetimes of the latest requests that were answered.
     answered: VecDeque<(String, Range<Instant>)>,
 }
@@ -248,7 +246,7 @@ impl Requests {
             Progress::Responded(response) => self.respond(log, id, response),
             Progress::Failed(reason) => {
                 if let Some(failed) = self.end(log, id, Some(&reason)) {
-                    self.state_failure(log, &failed.request.url, &reason);
+                    self.failures.state(log, &failed.request.url, &reason);
                 }
             }
             Progress::Cancelled => {
@@ -284,7 +282,7 @@ impl Requests {
             response: None,
             redirected: false,
             response_body: None,
-            is_unusable: false,
+            unmet: None,
             is_background,
             follows,
         };
@@ -297,15 +295,20 @@ impl Requests {
 
     fn respond(&mut self, log: &WindowLog, id: u64, response: Response) {
         let Some(request) = self.in_flight.get_mut(&id) else { return };
-        let status = response.status;
+        let (status, url) = (response.status, &request.request.url);
+        if status >= 400 {
+            self.failures.state(log, url, &format!("the server answered {status}"));
+        } else if request.transport == Transport::Script
+            // A classic script runs whatever its type.
+            && request.request.headers.get("sec-fetch-mode").is_some_and(|mode| mode == "cors")
+            && let Some(content_type) = response.headers.get("content-type")
+        {
+            self.failures.check_script_type(log, url, content_type);
+        }
         request.response = Some(response);
         if request.transport == Transport::Fetch {
             let (ok, redirected) = (Some((200..300).contains(&status)), Some(request.redirected));
             log.add(Kind::Network, &Payload { ok, redirected, ..request.outcome("response") });
-        }
-        if status >= 400 {
-            let url = request.request.url.clone();
-            self.state_failure(log, &url, &format!("the server answered {status}"));
         }
     }
 
@@ -328,23 +331,17 @@ impl Requests {
             _ => ended.outcome("resource"),
         };
         log.add(Kind::Network, &Payload { error, ..payload });
-        if ended.is_unusable && error.is_none_or(|error| error == CANCELLED) {
-            self.on_unusable(log, &ended.request.url);
+        if let Some(need) = ended.unmet.filter(|_| error.is_none_or(|error| error == CANCELLED)) {
+            self.on_unusable(log, &ended.request.url, need);
         }
         Some(ended)
     }
 
-    fn state_failure(&mut self, log: &WindowLog, url: &str, reason: &str) {
-        log.add(Kind::Console, &Message::failed_resource(url, reason));
-        remember(&mut self.failed, url.to_owned());
-    }
-
     /// States it unless the engine has, or will, with a better reason.
-    pub fn on_unusable(&mut self, log: &WindowLog, url: &str) {
+    pub fn on_unusable(&mut self, log: &WindowLog, url: &str, need: Need) {
         match self.in_flight.values_mut().find(|loading| loading.request.url == url) {
-            Some(loading) => loading.is_unusable = true,
-            None if self.failed.iter().any(|failed| failed == url) => {}
-            None => self.state_failure(log, url, UNUSABLE),
+            Some(loading) => loading.unmet = Some(need),
+            None => self.failures.state_unusable(log, url, need),
         }
     }
 
@@ -377,7 +374,7 @@ impl Requests {
             self.apply(log, id, Progress::Cancelled);
         }
         self.announced.clear();
-        self.failed.clear();
+        self.failures = Failures::default();
     }
 }
 
@@ -387,7 +384,7 @@ fn shortened(mut request: Request) -> Request {
     request
 }
 
-fn remember<T>(latest: &mut VecDeque<T>, item: T) {
+pub(super) fn remember<T>(latest: &mut VecDeque<T>, item: T) {
     if latest.len() == MAX_REMEMBERED {
         latest.pop_front();
     }
