@@ -54,6 +54,37 @@ def test_a_killed_page_fails_the_call_in_flight(browser, site, page):
     recover(browser, site, button)
 
 
+def test_sessions_outlive_the_network_process(start_host, site, other_site):
+    def kill_it(_=None):
+        [pid] = host.processes("WebKitNetworkProcess")
+        os.kill(pid, signal.SIGKILL)
+        eventually(lambda: not is_running(pid))
+        return ""
+
+    def cookies_sent_by(session):
+        host.run(f"{session}.call('open', url={site.page('', '/next')!r})")
+        return site.received("/next")[-1].headers["Cookie"]
+
+    host = start_host()
+    host.open(site.page("", headers={"Set-Cookie": "user=ann; HttpOnly"}))
+    bobs = site.page("<script>document.cookie = 'user=bob'</script>")
+    host.run(f"limited = Browser(allow_hosts=['127.0.0.1'])\nlimited.call('open', url={bobs!r})")
+    with pytest.raises(AgentDockError, match="network process ended"):
+        host.run(f"browser.call('open', url={site.route('/kill', kill_it)!r})")
+    assert [cookies_sent_by(session) for session in ("browser", "limited")] == ["user=ann", "user=bob"]
+    host.run(f"limited.call('open', url={site.page(f'<img src={other_site.url()}>')!r})")
+    assert not other_site.connections
+
+    host.run(f"browser.call('open', url={site.page('', headers={'Set-Cookie': 'user=cy'})!r})")
+    cookies_sent_by("limited")
+    kill_it()
+    assert [cookie["value"] for cookie in host.run("browser.call('cookies')")["cookies"]] == ["cy"]
+    host.run("limited.call('clear_cookies')")
+    kill_it()
+    assert [cookies_sent_by(session) for session in ("limited", "browser")] == [None, "user=cy"]
+    assert host.finish() == (0, "")
+
+
 def test_an_endless_script_is_named_and_then_ended(browser, site, page):
     bystander = page("<title>Still here</title>")
     button = signed_in(browser, site, "<button onclick='for (;;);'>Go</button>")

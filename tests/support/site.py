@@ -87,6 +87,11 @@ class Site:
         if self._server.errors:
             raise self._server.errors[0]
 
+    @property
+    def connections(self) -> list[socket.socket]:
+        """Every one that was made, with or without a request."""
+        return self._server.connections
+
     def url(self, path: str = "/") -> str:
         return f"{self.origin}/{path.removeprefix('/')}"
 

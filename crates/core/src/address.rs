@@ -39,7 +39,7 @@ pub fn parse(typed: &str, absolute: impl Fn(&str) -> Result<PathBuf>) -> Result<
     web_address(text).map_err(|cause| not_an_address(text, cause))
 }
 
-fn unwrap_quotes(text: &str) -> &str {
+pub fn unwrap_quotes(text: &str) -> &str {
     let pairs = [('"', '"'), ('\'', '\''), ('<', '>'), ('`', '`')];
     pairs
         .iter()

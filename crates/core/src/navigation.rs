@@ -200,6 +200,10 @@ impl Window {
         .map_err(|error| error.or_delivery(Delivery::DeliveryUncertain))?;
         let loads = &mut self.state().loads;
         let failure = loads.failure.take().filter(|_| loads.started_since(mark));
+        if let Some(url) = failure.as_ref().and_then(|error| error.details.as_ref()?["url"].as_str()) {
+            // A redirect led there, so the first server has had its request.
+            call.check_host(url).map_err(|error| error.or_delivery(Delivery::DeliveryUncertain))?;
+        }
         loads.refusal.take().or(failure).map_or(Ok(()), Err)
     }
 

@@ -8,7 +8,7 @@ use url::Url;
 
 use crate::command::schema_of;
 use crate::state::State;
-use crate::{Caller, Error, Result, arguments, home};
+use crate::{Caller, Error, HostList, Result, arguments, home};
 
 const MAX_VIEWPORT_SIDE: u32 = 8192;
 const SCALES: [f64; 4] = [1.0, 2.0, 3.0, 4.0];
@@ -72,7 +72,11 @@ pub struct SessionOptions {
     pub color_scheme: ColorScheme,
     /// For every request: `http://`, `https://` or `socks5://`, then `[user:password@]host:port`.
     pub proxy: Option<String>,
-    /// False refuses every command that runs a caller's script.
+    /// The only hosts that pages may reach, such as `example.com`, `*.example.com` or `localhost:3000`. `file://`
+    /// allows local pages. Default: all.
+    #[schemars(with = "Option<Vec<String>>")]
+    pub allow_hosts: Option<HostList>,
+    /// False refuses every command that runs a caller's script, and `data:` addresses.
     pub allow_eval: bool,
     /// Approve every `page_exec` command that would ask the host.
     pub unattended: bool,
@@ -92,6 +96,7 @@ impl Default for SessionOptions {
             locale: None,
             color_scheme: ColorScheme::default(),
             proxy: None,
+            allow_hosts: None,
             allow_eval: true,
             unattended: false,
         }
@@ -181,6 +186,11 @@ impl SessionOptions {
             return Err(bad("must name a host, and no path"));
         }
         Ok(Some(url))
+    }
+
+    /// Why `allow_hosts` forbids loading `url`, if it does.
+    pub(crate) fn host_objection(&self, url: &str) -> Option<String> {
+        self.allow_hosts.as_ref()?.objection(url)
     }
 
     pub(crate) fn check(&self) -> Result<()> {

@@ -11,7 +11,7 @@ use crate::effects::Effect;
 use crate::engine::{Destination, Revisit};
 pub use crate::navigation::Stage;
 use crate::window::Window;
-use crate::{Call, Error, Result, address};
+use crate::{Call, Delivery, Error, Result, address};
 
 pub(super) fn commands() -> Vec<CommandSpec> {
     vec![
@@ -88,6 +88,10 @@ impl Command for Open {
 
     fn run(self, call: &Call) -> Result<Opened> {
         let url = address::parse(&self.url, |path| call.path(path))?;
+        call.check_host(url.as_str()).map_err(|error| error.or_delivery(Delivery::NotDelivered))?;
+        if url.scheme() == "data" {
+            call.check_scripts_allowed()?;
+        }
         let url = if url.scheme() == "file" { call.admit_local_page(url)? } else { url };
         let (session, destination) = (call.session, Destination::Url(url.into()));
         let window = match (call.named_window(), self.new_window) {

@@ -2,17 +2,19 @@
 
 use std::ffi::c_void;
 use std::ptr;
+use std::rc::Rc;
 
 use gtk::gio::{self, Cancellable};
 use gtk::glib::translate::{FromGlibPtrContainer, ToGlibPtr, from_glib_full};
 use gtk::glib::{self, ffi::GError, ffi::GList, gobject_ffi::GObject};
 use soup::SameSitePolicy;
 use webkit2gtk::ffi::WebKitCookieManager;
-use webkit2gtk::{CookieManager, CookieManagerExt, WebContextExt};
+use webkit2gtk::{CookieManager, CookieManagerExt};
 
+use super::network_process::CookieJar;
 use super::ui_thread::guarded;
 use super::view::{View, engine_error};
-use crate::Error;
+use crate::Result;
 use crate::engine::Done;
 use crate::state::{Cookie, SameSite};
 
@@ -33,17 +35,8 @@ unsafe extern "C" {
 
 impl View {
     pub fn cookies(&self, done: Done<Vec<Cookie>>) {
-        self.with_store(done, |store, done| {
-            let done = Box::into_raw(Box::new(done)).cast();
-            // SAFETY: the callback runs once, on this thread, and takes the box back.
-            unsafe {
-                webkit_cookie_manager_get_all_cookies(
-                    store.to_glib_none().0,
-                    ptr::null_mut(),
-                    Some(on_cookies),
-                    done,
-                )
-            }
+        self.with_store(done, |_, cookies, done| {
+            done.answer(Ok(cookies.into_iter().map(from_engine).collect()))
         });
     }
 
@@ -67,41 +60,57 @@ impl View {
         done: Done<()>,
         change: fn(&CookieManager, &mut soup::Cookie, Finish),
     ) {
-        self.with_store(done, move |store, done| {
+        self.with_store(done, move |jar, _, done| {
+            let store = jar.store.clone();
             let Some((last, earlier)) = cookies.split_last() else { return done.answer(Ok(())) };
-            earlier.iter().for_each(|cookie| change(store, &mut to_engine(cookie), Box::new(drop)));
+            earlier.iter().for_each(|cookie| change(&store, &mut to_engine(cookie), Box::new(drop)));
             let finish =
                 |result: Result<(), glib::Error>| guarded(|| done.answer(result.map_err(engine_error)));
-            change(store, &mut to_engine(last), Box::new(finish));
+            change(&store, &mut to_engine(last), Box::new(finish));
         });
     }
 
+    /// `task` also gets the cookies that the store holds.
     fn with_store<T: 'static>(
         &self,
         done: Done<T>,
-        task: impl FnOnce(&CookieManager, Done<T>) + Send + 'static,
+        task: impl FnOnce(Rc<CookieJar>, Vec<soup::Cookie>, Done<T>) + Send + 'static,
     ) {
-        self.with_page(done, |page, done| match page.profile.context.cookie_manager() {
-            Some(store) => task(&store, done),
-            None => done.answer(Err(Error::internal("a context has no cookie store"))),
+        self.with_page(done, |page, done| {
+            let jar = page.profile.cookies.clone();
+            glib::spawn_future_local(async move {
+                match jar.read().await {
+                    Ok(cookies) => task(jar, cookies, done),
+                    Err(error) => done.answer(Err(error)),
+                }
+            });
         });
     }
 }
 
 type Finish = Box<dyn FnOnce(Result<(), glib::Error>)>;
+type Listed = gio::GioFutureResult<Result<Vec<soup::Cookie>>>;
 
-unsafe extern "C" fn on_cookies(store: *mut GObject, result: *mut gio::ffi::GAsyncResult, done: *mut c_void) {
+pub(super) fn all_in(store: &CookieManager) -> impl Future<Output = Result<Vec<soup::Cookie>>> {
+    gio::GioFuture::new(store, |store, _, listed: Listed| {
+        let (store, listed) = (store.to_glib_none().0, Box::into_raw(Box::new(listed)).cast());
+        // SAFETY: the callback runs once, on this thread, and takes the box back.
+        unsafe { webkit_cookie_manager_get_all_cookies(store, ptr::null_mut(), Some(on_cookies), listed) }
+    })
+}
+
+unsafe extern "C" fn on_cookies(
+    store: *mut GObject,
+    result: *mut gio::ffi::GAsyncResult,
+    listed: *mut c_void,
+) {
     let mut error = ptr::null_mut();
-    // SAFETY: these are the arguments of the request in `cookies`. The list and the error are ours to free.
-    let (done, cookies, error): (Box<Done<Vec<Cookie>>>, Vec<soup::Cookie>, Option<glib::Error>) = unsafe {
+    // SAFETY: these are the arguments of the request in `all_in`. The list and the error are ours to free.
+    let (listed, cookies, error): (Box<Listed>, Vec<soup::Cookie>, Option<glib::Error>) = unsafe {
         let list = webkit_cookie_manager_get_all_cookies_finish(store.cast(), result, &mut error);
-        (Box::from_raw(done.cast()), FromGlibPtrContainer::from_glib_full(list), from_glib_full(error))
+        (Box::from_raw(listed.cast()), FromGlibPtrContainer::from_glib_full(list), from_glib_full(error))
     };
-    guarded(|| {
-        done.answer(
-            error.map(engine_error).map_or_else(|| Ok(cookies.into_iter().map(from_engine).collect()), Err),
-        )
-    });
+    guarded(|| listed.resolve(error.map(engine_error).map_or(Ok(cookies), Err)));
 }
 
 fn from_engine(mut cookie: soup::Cookie) -> Cookie {

@@ -14,7 +14,7 @@ use webkit2gtk::{
 };
 
 use super::view::{Page, View};
-use super::{local_files, memory, popups, preferences, process};
+use super::{host_limit, local_files, memory, popups, preferences, process};
 use crate::engine::{CONNECTION_GIVEN_UP, Destination, Done, LoadEvent, Revisit, ViewEvent};
 use crate::{Delivery, Error, ErrorCode, Result, address};
 
@@ -254,16 +254,16 @@ fn on_load_failed(page: &Page, url: &str, error: &glib::Error) {
         if !page.loading.provisional.get() {
             return;
         }
-        "the load was cancelled"
+        "the load was cancelled".into()
     } else if error.matches(PolicyError::FrameLoadInterruptedByPolicyChange) {
-        "the response is not a page"
+        "the response is not a page".into()
     } else if error.matches(IOErrorEnum::Cancelled) {
         // WebKit connects ahead of a load. When it gives that up, the load ends too, and is not told why.
-        CONNECTION_GIVEN_UP
+        CONNECTION_GIVEN_UP.into()
     } else {
-        error.message()
+        host_limit::failure_reason(page, url, error.message())
     };
-    page.report(LoadEvent::Failed { url: address::without_credentials(url), reason: reason.into() });
+    page.report(LoadEvent::Failed { url: address::without_credentials(url), reason });
 }
 
 fn on_navigation_requested(page: &Page, decision: &NavigationPolicyDecision) -> Option<bool> {
@@ -271,7 +271,13 @@ fn on_navigation_requested(page: &Page, decision: &NavigationPolicyDecision) -> 
     let mut action = decision.navigation_action()?;
     let request = action.request()?;
     let url = String::from(request.uri()?);
-    if local_files::refuses(page, &url) || popups::open_if_asked(page, &action) {
+    let by_input = action.is_user_gesture() || action.navigation_type() != NavigationType::Other;
+    // The gate stops the other loads of a server, so that a page's own frames add nothing to a call's effects.
+    let is_judged_here = (by_input && !action.is_redirect()) || url.starts_with("file:");
+    if (is_judged_here && host_limit::refuses(page, &url))
+        || local_files::refuses(page, &url)
+        || popups::open_if_asked(page, &action)
+    {
         decision.ignore();
         return Some(true);
     }

@@ -8,7 +8,7 @@ use webkit2gtk::{NavigationAction, NavigationType, URIRequestExt, UserContentMan
 
 use super::loading::{is_external, is_fetched};
 use super::view::{Page, View};
-use super::{process, switchboard};
+use super::{host_limit, process, switchboard};
 use crate::engine::LoadEvent;
 
 pub(super) fn connect(page: &Rc<Page>) {
@@ -49,6 +49,10 @@ pub(super) fn open_if_asked(opener: &Page, action: &NavigationAction) -> bool {
 }
 
 fn open(opener: &Page, url: &str, manager: Option<UserContentManager>) -> Option<Rc<Page>> {
+    if host_limit::refuses(opener, url) {
+        opener.stop_expecting();
+        return None;
+    }
     let view = View::unopened();
     let listener = opener.profile.owner.adopt_popup(opener.view, view, url);
     opener.stop_expecting();

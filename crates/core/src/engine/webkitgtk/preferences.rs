@@ -37,7 +37,7 @@ pub(super) fn use_proxy(context: &WebContext, proxy: &str) -> Result<()> {
         context.website_data_manager().ok_or_else(|| Error::internal("a context has no data store"))?;
     // Given an HTTP proxy's login, libsoup asks the proxy for its own address. So `log_in` supplies it.
     let proxy =
-        if proxy.starts_with("http") { address::without_credentials(proxy) } else { proxy.to_owned() };
+        if proxy.starts_with("http:") { address::without_credentials(proxy) } else { proxy.to_owned() };
     store.set_network_proxy_settings(
         NetworkProxyMode::Custom,
         Some(&mut NetworkProxySettings::new(Some(&proxy), &[])),
@@ -56,7 +56,7 @@ pub(super) fn connect(page: &Rc<Page>) {
 /// Answers an HTTP proxy's first demand for a login.
 fn log_in(page: &Page, request: &AuthenticationRequest) -> Option<()> {
     let proxy = page.profile.options.proxy_url().ok()??;
-    if !request.is_for_proxy() || request.is_retry() || !proxy.scheme().starts_with("http") {
+    if !request.is_for_proxy() || request.is_retry() || proxy.scheme() != "http" {
         return None;
     }
     let decoded = |part| glib::uri_unescape_string(part, None::<&str>);

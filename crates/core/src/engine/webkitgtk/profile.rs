@@ -7,9 +7,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use gtk::prelude::*;
-use webkit2gtk::{Settings, UserContentManager, WebContext, WebView, WebViewExt};
+use webkit2gtk::{
+    AutoplayPolicy, Settings, UserContentManager, WebContext, WebView, WebViewExt, WebsitePolicies,
+};
 use wry::WebViewExtUnix;
 
+use super::host_limit::HostLimit;
+use super::network_process::CookieJar;
 use super::spare::{self, FirstView};
 use super::view::Parts;
 use super::{downloads, local_files, preferences, script, storage, ui_thread};
@@ -32,8 +36,10 @@ pub(super) struct ProfileData {
     pub options: SessionOptions,
     pub owner: Arc<dyn Owner>,
     pub context: WebContext,
+    pub cookies: Rc<CookieJar>,
     pub downloads: downloads::Running,
     pub file_limit: local_files::FileLimit,
+    pub host_limit: Option<HostLimit>,
     pub scripts: script::Scripts,
     pub origins: storage::Origins,
     settings: Settings,
@@ -58,6 +64,8 @@ impl Profile {
         let (options, owner) = (self.options.clone(), self.owner.clone());
         preferences::configure(&options, &context, &settings)?;
         let data = Rc::new(ProfileData {
+            cookies: CookieJar::new(&context)?,
+            host_limit: HostLimit::impose(&options, &context)?,
             options,
             owner,
             context,
@@ -86,10 +94,18 @@ impl Drop for Profile {
 }
 
 impl ProfileData {
+    pub fn all() -> Vec<Rc<Self>> {
+        PROFILES.with_borrow(|profiles| profiles.values().cloned().collect())
+    }
+
     /// wry cannot add a view to an incognito context. One with an `opener` shares its process.
     pub fn add_view(&self, opener: Option<&WebView>, manager: Option<UserContentManager>) -> Parts {
-        let builder =
-            WebView::builder().settings(&self.settings).user_content_manager(&manager.unwrap_or_default());
+        // As wry has it for the first view.
+        let policies = WebsitePolicies::builder().autoplay(AutoplayPolicy::Allow).build();
+        let builder = WebView::builder()
+            .settings(&self.settings)
+            .website_policies(&policies)
+            .user_content_manager(&manager.unwrap_or_default());
         let webview = match opener {
             Some(opener) => builder.related_view(opener).build(),
             None => builder.web_context(&self.context).build(),

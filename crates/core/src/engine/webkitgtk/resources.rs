@@ -9,6 +9,7 @@ use webkit2gtk::{
     WebResourceExt, WebViewExt,
 };
 
+use super::host_limit;
 use super::loading::certificate_faults;
 use super::view::Page;
 use crate::engine::ViewEvent;
@@ -50,12 +51,14 @@ fn follow(page: &Rc<Page>, resource: &WebResource, request: &URIRequest) {
     resource.connect_response_notify(move |resource| {
         on_response(&|| Some(Progress::Responded(read_response(&resource.response()?))));
     });
-    let on_failed = report.clone();
-    resource.connect_failed(move |_, error| {
+    let (on_failed, handle) = (report.clone(), page.handle());
+    resource.connect_failed(move |resource, error| {
         let is_cancelled = error.matches(NetworkError::Cancelled)
             || error.matches(PolicyError::FrameLoadInterruptedByPolicyChange);
         on_failed(&|| {
-            Some(if is_cancelled { Progress::Cancelled } else { Progress::Failed(error.message().into()) })
+            let url = resource.uri().unwrap_or_default();
+            let reason = || handle.with(|page| host_limit::failure_reason(page, &url, error.message()));
+            Some(if is_cancelled { Progress::Cancelled } else { Progress::Failed(reason()) })
         });
     });
     let on_untrusted = report.clone();

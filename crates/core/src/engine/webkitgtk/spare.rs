@@ -33,7 +33,7 @@ pub(super) struct FirstView {
 impl FirstView {
     fn new() -> Result<Self> {
         let window = gtk::OffscreenWindow::new();
-        let builder = WebViewBuilder::new().with_incognito(true).with_focused(false);
+        let builder = WebViewBuilder::new().with_incognito(true).with_focused(false).with_devtools(false);
         let owner = builder
             .build_gtk(&window)
             .map_err(|cause| Error::internal(format!("cannot make a view: {cause}")))?;

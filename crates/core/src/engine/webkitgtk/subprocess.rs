@@ -16,7 +16,7 @@ use once_cell::sync::OnceCell;
 use super::descriptors;
 use super::display::Display;
 use super::environment::{HOST_SETTINGS, engine_settings};
-use super::process;
+use super::{network_process, process};
 
 /// The option of `env` that undoes ignoring or blocking a signal. Bubblewrap hangs without SIGCHLD.
 pub const DEFAULT_SIGNALS: &str = "--default-signal";
@@ -122,6 +122,9 @@ unsafe fn extended(additions: &Additions, argv: &glib::Value, child: *mut GObjec
         let words = additions.apply(&<Vec<OsString> as FromGlibPtrContainer<_, _>>::from_glib_none(given));
         if words.iter().any(|word| Path::new(word).ends_with(process::PROGRAM)) {
             process::note_launch(glib::translate::from_glib_none(child.cast::<gio::ffi::GSubprocess>()));
+        }
+        if words.iter().any(|word| Path::new(word).ends_with(network_process::PROGRAM)) {
+            network_process::note_launch();
         }
         let array: glib::translate::Stash<*mut *mut std::ffi::c_char, [OsString]> = words[..].to_glib_none();
         gobject_ffi::g_value_set_boxed(value.to_glib_none_mut().0, array.0.cast());

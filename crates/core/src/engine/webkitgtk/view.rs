@@ -17,8 +17,8 @@ use super::process::{self, WebProcess};
 use super::profile::{Profile, ProfileData};
 use super::ui_thread::{self, guarded};
 use super::{
-    agent_channel, dialogs, input, loading, local_files, permissions, popups, preferences, presence,
-    resources, script, storage,
+    agent_channel, dialogs, host_limit, input, loading, local_files, permissions, popups, preferences,
+    presence, resources, script, storage,
 };
 use super::{environment, spare};
 use crate::engine::{Done, Listener, Presence, ViewEvent};
@@ -75,7 +75,10 @@ impl View {
             let page = profile
                 .add_view()
                 .and_then(|(data, parts)| Page::assemble(view, data, parts, listener, None));
-            done.answer(page.map(drop));
+            match page {
+                Ok(page) => host_limit::prepare(page, done),
+                Err(error) => done.answer(Err(error)),
+            }
         });
     }
 
@@ -155,6 +158,7 @@ impl Page {
         agent_channel::connect(&page)?;
         preferences::connect(&page);
         dialogs::connect(&page);
+        host_limit::apply(&page);
         loading::connect(&page);
         local_files::apply(&page);
         permissions::deny_all(&page.webview);

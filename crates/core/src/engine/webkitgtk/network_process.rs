@@ -1,0 +1,123 @@
+//! Lets sessions outlive the network process, which holds the cookies of them all in its memory.
+//!
+//! Each session keeps a copy of its cookies, which goes back in when WebKit starts another process.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::time::Duration;
+
+use gtk::gio::Cancellable;
+use gtk::glib;
+use webkit2gtk::{CookieAcceptPolicy, CookieManager, CookieManagerExt, WebContext, WebContextExt};
+
+use super::cookies;
+use super::profile::ProfileData;
+use super::ui_thread::guarded;
+use crate::{Error, Result};
+
+pub(super) const PROGRAM: &str = "WebKitNetworkProcess";
+/// A page may set cookies without pause.
+const TIME_BETWEEN_COPIES: Duration = Duration::from_millis(20);
+
+thread_local! {
+    static LAUNCHES: Cell<u64> = Cell::default();
+}
+
+/// Every request to the store holds its jar until it is answered.
+pub(super) struct CookieJar {
+    pub store: CookieManager,
+    context: WebContext,
+    /// The store reports changes only from the process that ran when it was made.
+    first_launch: u64,
+    copy: RefCell<Vec<soup::Cookie>>,
+    is_stale: Cell<bool>,
+    is_copying: Cell<bool>,
+}
+
+/// Called from within WebKit, which is not ready for more just now.
+pub(super) fn note_launch() {
+    LAUNCHES.set(LAUNCHES.get() + 1);
+    glib::idle_add_local_full(glib::Priority::HIGH, || {
+        guarded(|| ProfileData::all().iter().for_each(|profile| profile.cookies.restore()));
+        glib::ControlFlow::Break
+    });
+}
+
+impl CookieJar {
+    pub fn new(context: &WebContext) -> Result<Rc<Self>> {
+        let store =
+            context.cookie_manager().ok_or_else(|| Error::internal("a context has no cookie store"))?;
+        // WebKit would drop the cookies of another site's frame, such as an embedded sign-in or checkout.
+        store.set_accept_policy(CookieAcceptPolicy::Always);
+        let jar = Rc::new(Self {
+            store,
+            context: context.clone(),
+            first_launch: LAUNCHES.get(),
+            copy: RefCell::default(),
+            is_stale: Cell::new(false),
+            is_copying: Cell::new(false),
+        });
+        let weak = Rc::downgrade(&jar);
+        jar.store.connect_changed(move |_| guarded(|| weak.upgrade().iter().for_each(Self::copy_soon)));
+        Ok(jar)
+    }
+
+    /// Call when a request has ended, since it may have changed cookies.
+    pub fn note_request(self: &Rc<Self>) {
+        if self.first_launch != LAUNCHES.get() {
+            self.copy_soon();
+        }
+    }
+
+    /// Every cookie. After this, the store is ready for changes.
+    pub async fn read(&self) -> Result<Vec<soup::Cookie>> {
+        let mut is_repeat = false;
+        loop {
+            let launches = LAUNCHES.get();
+            let cookies = cookies::all_in(&self.store).await?;
+            // A process that has just ended seems to hold none, and asking again starts the next.
+            let is_suspect = cookies.is_empty() && !is_repeat && !self.copy.borrow().is_empty();
+            if !is_suspect && launches == LAUNCHES.get() {
+                self.copy.replace(cookies.clone());
+                return Ok(cookies);
+            }
+            is_repeat = is_suspect;
+        }
+    }
+
+    fn copy_soon(self: &Rc<Self>) {
+        self.is_stale.set(true);
+        if self.is_copying.replace(true) {
+            return;
+        }
+        let jar = self.clone();
+        glib::spawn_future_local(async move {
+            while jar.is_stale.take() {
+                jar.read().await.ok();
+                glib::timeout_future(TIME_BETWEEN_COPIES).await;
+            }
+            jar.is_copying.set(false);
+        });
+    }
+
+    fn restore(self: &Rc<Self>) {
+        for cookie in self.copy.borrow_mut().iter_mut() {
+            let jar = self.clone();
+            self.store.add_cookie(cookie, Cancellable::NONE, move |_| drop(jar));
+        }
+    }
+}
+
+impl Drop for CookieJar {
+    fn drop(&mut self) {
+        // A store that outlives its context crashes the host, and a request holds it until its callback returns.
+        let context = self.context.clone();
+        glib::idle_add_local_once(move || drop(context));
+    }
+}
+
+/// Names the cause that WebKit calls an internal error.
+pub(super) fn describe(error: &glib::Error) -> &str {
+    let is_internal = error.domain().as_str() == "WebKitErrorDomain";
+    if is_internal { "the browser's network process ended or failed" } else { error.message() }
+}
