@@ -13,6 +13,7 @@ import { addListeners } from "./listeners";
 import { locateMethods } from "./locate";
 import { pictureMethods } from "./picture";
 import { seeMethods } from "./see/methods";
+import { selectedMethods } from "./selected";
 import { waitMethods } from "./wait";
 
 declare global {
@@ -40,6 +41,7 @@ if (globalThis.running?.document !== document) {
     ...waitMethods,
     ...debugMethods,
     ...execMethods,
+    ...selectedMethods,
   });
   greetParent();
 }

@@ -2,7 +2,7 @@
 
 use std::env;
 use std::fs::{DirBuilder, File};
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind, Write};
 use std::os::fd::AsRawFd;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
@@ -28,6 +28,22 @@ pub fn data() -> Result<PathBuf> {
     path_variable("AGENT_DOCK_HOME").or_else(|| Some(shared()?.join("agent-dock"))).ok_or_else(|| {
         Failure::invalid("this user has no home folder").suggest("Set AGENT_DOCK_HOME to a folder.")
     })
+}
+
+/// Makes the folders above a file. The new ones are private.
+pub fn create_parent(path: &Path) -> io::Result<&Path> {
+    let folder = path.parent().unwrap_or(path);
+    DirBuilder::new().recursive(true).mode(0o700).create(folder).map(|()| folder)
+}
+
+/// Replaces a file, in one step, with one that only this user can read.
+pub fn save_json(path: &Path, contents: &impl serde::Serialize) -> Result<()> {
+    let write = || -> io::Result<()> {
+        let mut file = tempfile::NamedTempFile::new_in(create_parent(path)?)?;
+        file.write_all(&serde_json::to_vec_pretty(contents)?)?;
+        Ok(file.persist(path).map(drop)?)
+    };
+    write().map_err(|cause| Failure::cannot(format_args!("write {}", path.display()), cause))
 }
 
 /// The private folder for sockets, locks and whatever else lasts no longer than a login.

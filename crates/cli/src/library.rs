@@ -275,7 +275,6 @@ pub struct Browser {
     confirmer: Option<Box<Confirmer>>,
 }
 
-#[allow(dead_code)]
 impl Browser {
     /// `announce` gets each request for approval, and says whether anybody may answer it. If not, it is denied.
     pub fn asking(mut self, announce: impl Fn(Confirmation) -> bool + Send + Sync + 'static) -> Self {
@@ -307,9 +306,7 @@ impl Browser {
         let status = (self.library.ad_answer_confirmation)(self.adapter, id, c_json(answer)?.as_ptr());
         if status == 0 { Ok(()) } else { Err(self.library.last_error()) }
     }
-}
 
-impl Browser {
     pub fn call(&self, command: &str, arguments: &impl Serialize, caller: &Caller) -> Reply {
         self.send(self.library.ad_call_as, command, arguments, caller)
     }

@@ -14,9 +14,11 @@ mod output;
 mod owner;
 mod programs;
 mod replies;
+mod serve;
 mod sessions;
 mod shim;
 mod verbs;
+mod watch;
 
 use std::process::ExitCode;
 

@@ -9,7 +9,7 @@ use crate::failure::{Failure, Result};
 use crate::library::Library;
 use crate::output::Output;
 use crate::verbs::{self, CommandLine, Globals};
-use crate::{doctor, mcp, owner, shim};
+use crate::{doctor, mcp, owner, serve, shim, watch};
 
 #[derive(Subcommand)]
 pub enum Program {
@@ -18,6 +18,10 @@ pub enum Program {
     Trace(Trace),
     /// Serve the Model Context Protocol on standard input and output, with a browser of its own.
     Mcp(mcp::Settings),
+    /// Serve the /v1 HTTP API, with a browser for each session that a client creates.
+    Serve(serve::Settings),
+    /// Serve a live board of the sessions of the command line and of `serve`, and print its link.
+    Watch(watch::Settings),
     /// Install stand-ins for `open` and `xdg-open` that send pages to the agent's browser.
     ///
     /// It prints the shell line that puts them on PATH: eval "$(agent-dock shim)"
@@ -75,6 +79,11 @@ impl Program {
                 options.extend(globals.session.map(|name| ("session".into(), name.into())));
                 mcp::serve(settings, options)
             }
+            Self::Serve(settings) => {
+                let options = serve::session_options(Library::load()?.table()?).read(matches, None);
+                options.map_or_else(|fault| Ok(Output::usage(fault)), |options| serve::run(settings, options))
+            }
+            Self::Watch(settings) => watch::run(settings),
             Self::Shim { folder } => shim::install(folder, globals.json),
             Self::Skill => Ok(Output::text(include_str!("../../../skills/agent-dock/SKILL.md"))),
             Self::Doctor => Ok(doctor::run(globals.json)),
@@ -96,7 +105,7 @@ pub fn run(words: &[String]) -> Result<Option<Output>> {
     if verb.is_some_and(Program::has_subcommand) || wants_version {
         // The rest have to work where the library does not load.
         let grammar = match verb {
-            Some("mcp") => verbs::grammar(Library::load()?.table()?),
+            Some("mcp" | "serve") => verbs::grammar(Library::load()?.table()?),
             _ => Program::augment_subcommands(Globals::command()),
         };
         let parsed = grammar.try_get_matches_from(words);

@@ -22,6 +22,8 @@ pub struct CommandSpec {
     pub positional: Vec<String>,
     /// A JSON Schema.
     pub arguments: Value,
+    /// A JSON Schema.
+    pub result: Value,
 }
 
 /// An envelope, as JSON text.

@@ -65,7 +65,7 @@ impl Sessions {
     /// Opens the session, or joins it. The library refuses to join one that has other options.
     pub fn open(&self, name: &str, mut options: Arguments) -> Result<Arc<Session>> {
         options.insert("session".into(), name.into());
-        let browser = Library::load()?.browser(&options)?;
+        let browser = Library::load()?.browser(&options)?.asking(|_| crate::watch::is_watched());
         let activity = Activity { calls_running: 0, last_used: Instant::now(), last_action: None };
         let session = Arc::new(Session { name: name.into(), browser, activity: activity.into() });
         Ok(self.0.lock().entry(name.into()).or_insert_with(|| session.clone()).clone())
@@ -81,7 +81,7 @@ impl Sessions {
 
 impl Session {
     pub fn call(&self, command: &str, arguments: &Arguments, caller: &Caller) -> Reply {
-        let target = arguments.get("target").and_then(Value::as_str);
+        let target = ["target", "selector", "cmd"].iter().find_map(|name| arguments.get(*name)?.as_str());
         let target = target.map(|target| target.chars().take(MAX_TARGET_CHARS).collect());
         let action = Action { command: command.into(), target, failed: None };
         {
@@ -106,12 +106,10 @@ impl Session {
 
     /// Asks nothing of the page, so it answers for a hung one too.
     pub fn status(&self) -> Status {
-        let listed =
-            Library::load().and_then(|library| self.browser.call("windows", &(), &library.caller()).data());
-        let listed: Value = listed.unwrap_or_default();
-        let current =
-            listed["windows"].as_array().into_iter().flatten().find(|window| window["current"] == true);
-        let text = |name: &str| Some(current?[name].as_str()?.to_owned());
+        let facts =
+            |library: &'static Library| self.browser.call("window_facts", &(), &library.caller()).data();
+        let facts: Value = Library::load().and_then(facts).unwrap_or_default();
+        let text = |name: &str| Some(facts[name].as_str()?.to_owned());
         let idle_seconds = self.idle_for().as_secs();
         let activity = self.activity.lock();
         Status {

@@ -132,7 +132,7 @@ impl<'a> Call<'a> {
 }
 
 fn parse(name: &str, args: Value) -> Result<(&'static CommandSpec, CommonArguments, Arguments)> {
-    let spec = commands::find(name)?;
+    let spec = commands::unlisted(name).map_or_else(|| commands::find(name), Ok)?;
     let mut arguments = arguments::members(args)?;
     arguments::check_names(&arguments, spec.arguments_schema())?;
     Ok((spec, CommonArguments::take(&mut arguments)?, arguments))

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use crate::deadline::Deadline;
 use crate::effects::Effect;
 use crate::engine::{Answer, Destination, Done, LoadEvent, ViewEvent};
-use crate::navigation::LoadMark;
+use crate::navigation::{LoadMark, Stage};
 use crate::window::{Window, WindowState};
 use crate::{Error, ErrorCode, Result};
 
@@ -85,8 +85,8 @@ impl Window {
     }
 
     /// Starts a load and sees the old page off, by ending its process if it will not go.
-    /// Returns the mark of the attempt that counts.
-    pub fn leave_for(&self, destination: Destination, deadline: &Deadline) -> Result<LoadMark> {
+    /// Returns the mark of the attempt that counts, once that has come as far as `stage`.
+    pub fn leave_for(&self, destination: Destination, stage: Stage, deadline: &Deadline) -> Result<LoadMark> {
         let start = || {
             let (mark, destination) = (self.state().loads.mark(), destination.clone());
             self.ask_engine(deadline, "the load to start", |view, done| view.navigate(destination, done))?;
@@ -96,7 +96,7 @@ impl Window {
         let mark = start()?;
         let mut reason = "kept opening dialogs";
         for _ in 0..=DIALOGS_DISMISSED {
-            match self.wait_for_departure(mark, patience, deadline)? {
+            match self.wait_for_departure(mark, stage, patience, deadline)? {
                 Departure::Free => return Ok(mark),
                 Departure::Dialog => self.dismiss_dialog(deadline),
                 Departure::Stuck => {
@@ -122,11 +122,12 @@ impl Window {
     fn wait_for_departure(
         &self,
         mark: LoadMark,
+        stage: Stage,
         patience: Duration,
         deadline: &Deadline,
     ) -> Result<Departure> {
         self.wait_until(deadline, "the page to respond", |state| {
-            Ok(if state.loads.has_left(mark) {
+            Ok(if state.loads.has_left(mark, stage) {
                 Some(Departure::Free)
             } else if state.dialog.is_some() {
                 Some(Departure::Dialog)

@@ -40,7 +40,7 @@ pub struct Loads {
     /// The stage of the latest load.
     pub stage: Stage,
     started: Option<Instant>,
-    failure: Option<Error>,
+    pub failure: Option<Error>,
     /// Why our request was not even started.
     refusal: Option<Error>,
     /// The engine has a load in hand, which may turn out to stay within the document.
@@ -78,9 +78,9 @@ impl Loads {
         self.started.max(self.expected) > Some(mark.0)
     }
 
-    /// Whether our request since `mark` has replaced the page, or has ended without doing so.
-    pub fn has_left(&self, mark: LoadMark) -> bool {
-        (self.started_since(mark) && self.stage >= Stage::Commit) || !self.busy || self.refusal.is_some()
+    /// Whether our request since `mark` has come as far as `stage`, or has ended before it.
+    pub fn has_left(&self, mark: LoadMark, stage: Stage) -> bool {
+        (self.started_since(mark) && self.stage >= stage) || !self.busy || self.refusal.is_some()
     }
 
     pub fn reach(&mut self, stage: Stage) {
@@ -183,7 +183,7 @@ impl Window {
             state.begin_change();
         }
         let mark = self
-            .leave_for(destination, deadline)
+            .leave_for(destination, stage.unwrap_or_default().min(Stage::Commit), deadline)
             .map_err(|error| error.or_delivery(Delivery::DeliveryUncertain))?;
         match stage {
             Some(stage) => {

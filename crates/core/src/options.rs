@@ -57,6 +57,8 @@ pub struct SessionOptions {
     pub viewport: Viewport,
     /// Show windows on the desktop from the start.
     pub visible: bool,
+    /// The title of a shown window. Default: its page's.
+    pub window_title: Option<String>,
     /// The id of an X11 window, which the session's windows fill as panels. Implies `visible`.
     pub parent_window: Option<u32>,
     /// Where downloads are saved. Default: the session's own folder under `downloads` in agent-dock's home.
@@ -88,6 +90,7 @@ impl Default for SessionOptions {
             session: None,
             viewport: Viewport::default(),
             visible: false,
+            window_title: None,
             parent_window: None,
             download_dir: None,
             state: None,

@@ -7,6 +7,7 @@ use once_cell::sync::Lazy;
 use parking_lot::{Mutex, ReentrantMutex, ReentrantMutexGuard};
 use serde_json::Value;
 
+use crate::command::EffectClass;
 use crate::confirm::Confirmations;
 use crate::deadline::{Cancel, Deadline};
 use crate::downloads::Downloads;
@@ -122,9 +123,12 @@ impl Session {
         if let Err(forked) = engine::check_process() {
             return Reply { command: command.to_owned(), result: Err(forked) };
         }
-        let spec = commands::find(command).ok();
+        let spec = commands::unlisted(command).or_else(|| commands::find(command).ok());
         let given = args.as_ref().unwrap_or(&Value::Null);
-        let traced = self.recorder.as_ref().and_then(|recorder| recorder.start(spec, given));
+        // An onlooker's polling is no part of what the session did.
+        let is_onlooker = commands::unlisted(command).is_some_and(|spec| spec.effect == EffectClass::Reads);
+        let traced =
+            self.recorder.as_ref().filter(|_| !is_onlooker).and_then(|recorder| recorder.start(spec, given));
         let start = std::time::Instant::now();
         let result = args.and_then(run);
         // Only a name from the table is logged: any other text came from the caller.

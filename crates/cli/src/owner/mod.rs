@@ -28,6 +28,7 @@ use crate::library::Library;
 use crate::output::Output;
 use crate::sessions::Sessions;
 use crate::verbs::CommandLine;
+use crate::watch::{self, Offer};
 
 const IDLE_CHECK: Duration = Duration::from_secs(1);
 
@@ -41,6 +42,7 @@ pub struct Owner {
     /// As it was for the client that started the owner. The engine reads it once.
     sandbox_variable: Option<String>,
     socket: Socket,
+    offer: Mutex<Option<Offer>>,
     clients: Mutex<usize>,
 }
 
@@ -78,6 +80,8 @@ pub fn serve(socket: &str) -> Result<Output> {
             return Err(failure);
         }
     };
+    let offer = watch::offer("command line", &owner.sessions);
+    *owner.offer.lock() = offer.inspect_err(|failure| eprintln!("{failure}")).ok();
     thread::spawn(|| {
         loop {
             thread::sleep(IDLE_CHECK);
@@ -118,6 +122,7 @@ impl Owner {
             idle_seconds: Mutex::default(),
             sandbox_variable: wire::sandbox_variable(),
             socket,
+            offer: Mutex::default(),
             clients: Mutex::new(0),
         })
     }
@@ -145,6 +150,7 @@ impl Owner {
     fn leave_if_unused(&self, clients: &usize) {
         if *clients == 0 && self.sessions.list().is_empty() {
             self.socket.remove();
+            self.offer.lock().take();
             process::exit(0);
         }
     }

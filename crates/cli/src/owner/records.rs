@@ -2,14 +2,14 @@
 //!
 //! Without it, a session that was limited to some hosts would come back with no limit.
 
-use std::fs::{self, DirBuilder};
-use std::io::{self, ErrorKind};
-use std::os::unix::fs::DirBuilderExt;
+use std::fs;
+use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
 use crate::failure::{Failure, Result};
+use crate::folders;
 use crate::library::Arguments;
 
 const VERSION: u32 = 1;
@@ -64,14 +64,7 @@ impl Records {
 
     pub fn write(&self, session: &str, record: &Record) -> Result<()> {
         let folder = if record.started { &self.lasting } else { &self.passing };
-        let path = folder.join(format!("{session}{SUFFIX}"));
-        let write = || -> io::Result<()> {
-            DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
-            let file = tempfile::NamedTempFile::new_in(folder)?;
-            serde_json::to_writer(&file, record)?;
-            Ok(file.persist(&path).map(drop)?)
-        };
-        write().map_err(|cause| Failure::cannot(format_args!("write {}", path.display()), cause))
+        folders::save_json(&folder.join(format!("{session}{SUFFIX}")), record)
     }
 
     pub fn note_idled(&self, session: &str, seconds: u64) -> Result<()> {

@@ -133,6 +133,7 @@ pub fn grammar(table: &'static Table) -> Command {
         ]);
     let about = Globals::command().get_about().cloned().unwrap_or_default();
     let grammar = Program::augment_subcommands(Globals::command().subcommands(commands).subcommand(session));
+    let grammar = grammar.mut_subcommand("serve", |serve| crate::serve::session_options(table).add_to(serve));
     grammar.about(about).mut_subcommand("mcp", |mcp| session_options(table).add_to(mcp))
 }
 

@@ -335,7 +335,7 @@ pub(crate) fn observe(
 }
 
 /// None where the page's own response ended a wait: a dialog, a new document or a closed window.
-fn unless_interrupted<T>(result: Result<T>) -> Result<Option<T>> {
+pub(crate) fn unless_interrupted<T>(result: Result<T>) -> Result<Option<T>> {
     use ErrorCode::{DialogOpen, StaleRef, WindowNotFound};
     match result {
         Err(error) if matches!(error.code, DialogOpen | StaleRef | WindowNotFound) => Ok(None),

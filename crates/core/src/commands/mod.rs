@@ -3,11 +3,13 @@
 pub mod act;
 pub mod batch;
 pub mod debug;
+mod dom;
 pub mod eval;
 pub mod navigate;
 pub mod page_exec;
 pub mod picture;
 pub mod see;
+mod serving;
 pub mod state;
 pub mod wait;
 pub mod windows;
@@ -33,6 +35,14 @@ static TABLE: Lazy<Vec<CommandSpec>> = Lazy::new(|| {
     ];
     families.into_iter().flatten().collect()
 });
+
+/// Steps of the servers' own routes. A host can call them by name; no table, tool or batch offers them.
+static UNLISTED: Lazy<Vec<CommandSpec>> =
+    Lazy::new(|| dom::commands().into_iter().chain(serving::commands()).collect());
+
+pub(crate) fn unlisted(name: &str) -> Option<&'static CommandSpec> {
+    UNLISTED.iter().find(|spec| spec.name == name)
+}
 
 pub fn all() -> &'static [CommandSpec] {
     &TABLE

@@ -64,9 +64,10 @@ impl Opened {
         let mut effects = window.state().effects.take();
         effects.retain(|effect| !matches!(effect, Effect::Navigation { .. } | Effect::PageError { .. }));
         // The engine reports a title a moment after the load, so the page is asked first.
-        let title = Agent::main(window, &call.deadline).and_then(|agent| agent.call(call, "title", ()));
+        let ask = || Agent::main(window, &call.deadline).and_then(|agent| agent.call(call, "title", ()));
+        let title = (wait != Some(Stage::Requested)).then(ask);
         let mut state = window.state();
-        if let Ok(title) = title {
+        if let Some(Ok(title)) = title {
             state.title = title;
         }
         Ok(Self {

@@ -171,7 +171,7 @@ pub struct WindowRow {
 }
 
 impl WindowRow {
-    fn of(call: &Call, window: &Window) -> Result<Self> {
+    pub(super) fn of(call: &Call, window: &Window) -> Result<Self> {
         let bounds =
             window.ask_engine(&call.deadline, "the window's bounds", |view, done| view.bounds(done))?;
         let current = call.session.window(None).is_ok_and(|current| current.id == window.id);

@@ -37,6 +37,7 @@ pub enum Kind {
     Dialog,
     Download,
     Share,
+    Cookies,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]

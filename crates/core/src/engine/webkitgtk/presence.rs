@@ -165,10 +165,11 @@ impl Page {
     fn new_toplevel(self: &Rc<Self>) -> gtk::Window {
         // It keeps the viewport's size, so that showing a page does not lay it out anew.
         let window = gtk::Window::builder().resizable(false).focus_on_map(false).build();
+        let fixed = self.profile.options.window_title.as_ref().map(|title| title.replace('\0', ""));
         self.webview
             .bind_property("title", &window, "title")
-            .transform_to(|_, title: Option<String>| {
-                Some(format!("{} - agent-dock", title.unwrap_or_default()))
+            .transform_to(move |_, title: Option<String>| {
+                fixed.clone().or_else(|| Some(format!("{} - agent-dock", title.unwrap_or_default())))
             })
             .sync_create()
             .build();
