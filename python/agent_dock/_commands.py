@@ -18,6 +18,8 @@ class SessionOptions(TypedDict, total=False):
     """In CSS pixels."""
     visible: bool
     """Show windows on the desktop from the start."""
+    window_title: str | None
+    """The title of a shown window. Default: its page's."""
     parent_window: int | None
     """The id of an X11 window, which the session's windows fill as panels. Implies `visible`."""
     download_dir: str | PathLike[str] | None
@@ -33,8 +35,10 @@ class SessionOptions(TypedDict, total=False):
     """Default: light."""
     proxy: str | None
     """For every request: `http://`, `https://` or `socks5://`, then `[user:password@]host:port`."""
+    allow_hosts: Sequence[str] | None
+    """The only hosts that pages may reach, such as `example.com`, `*.example.com` or `localhost:3000`. `file://` allows local pages. Default: all."""
     allow_eval: bool
-    """False refuses every command that runs a caller's script."""
+    """False refuses every command that runs a caller's script, and `data:` addresses."""
     unattended: bool
     """Approve every `page_exec` command that would ask the host."""
 
@@ -918,7 +922,7 @@ class Commands:
     def events(
         self,
         *,
-        kinds: Sequence[Literal["lifecycle", "console", "network", "dom", "mutation", "dialog", "download", "share"]] | None = None,
+        kinds: Sequence[Literal["lifecycle", "console", "network", "dom", "mutation", "dialog", "download", "share", "cookies"]] | None = None,
         unmask: bool | None = None,
         after: int | None = None,
         limit: int | None = None,
@@ -1086,6 +1090,23 @@ class Commands:
         """
         return results.StateFile(self.call("load_state", path=path, timeout_ms=timeout_ms, window=window))
 
+    def page_exec(
+        self,
+        cmd: str,
+        args: dict[str, Any] | None = None,
+        *,
+        pageId: str | None = None,
+        timeout_ms: int | None = None,
+        window: str | None = None,
+    ) -> results.Executed:
+        """Run a DevTools-style command, such as DOM.querySelector or CSS.getMatchedRules. `help` lists them.
+
+        pageId: A window or frame.
+        timeout_ms: Time limit. Default: 30,000, of which up to 5,000 waiting for a target. 0: one attempt.
+        window: A window's id or part of its title. Default: the current window.
+        """
+        return results.Executed(self.call("page_exec", cmd=cmd, args=args, pageId=pageId, timeout_ms=timeout_ms, window=window))
+
     def batch(
         self,
         steps: Sequence[dict[str, Any]],
@@ -1155,4 +1176,5 @@ class AsyncCommands:
     clear_cookies = awaitable(Commands.clear_cookies)
     save_state = awaitable(Commands.save_state)
     load_state = awaitable(Commands.load_state)
+    page_exec = awaitable(Commands.page_exec)
     batch = awaitable(Commands.batch)

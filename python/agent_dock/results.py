@@ -113,7 +113,7 @@ class DownloadList(_records.Record):
 
 
 class Effect(_records.Record):
-    kind: Literal["navigation", "navigation_failed", "form_resubmitted", "dialog", "popup", "popup_blocked", "window_closed", "page_ended", "download", "file_chooser", "page_error"]
+    kind: Literal["navigation", "navigation_failed", "form_resubmitted", "dialog", "popup", "popup_blocked", "window_navigated", "external_link", "window_closed", "page_ended", "download", "file_chooser", "page_error"]
     url: str | None
     status: int | None
     same_document: bool
@@ -150,7 +150,7 @@ class Event(_records.Record):
     sequence: int
     """From 1, never reused in a session."""
     timestamp: str
-    kind: Literal["lifecycle", "console", "network", "dom", "mutation", "dialog", "download", "share"]
+    kind: Literal["lifecycle", "console", "network", "dom", "mutation", "dialog", "download", "share", "cookies"]
     window: str
     payload: Any
 
@@ -174,6 +174,13 @@ class EventsCleared(_records.Record):
     cleared: bool
     next: int
     """The `after` that reads what follows."""
+
+
+class Executed(_records.Record):
+    result: Any
+    truncated: bool
+    """A string or list of the result was cut."""
+    note: str | None
 
 
 class HarFile(_records.Record):

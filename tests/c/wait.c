@@ -35,11 +35,11 @@ int main(int argc, char **argv) {
     ends_after((AdWaitArgs){.surfaces.menu_closed = true}, "menu.hidden = true");
     ends_after((AdWaitArgs){.surfaces.notification = true}, "setInterval(() => note.append('Saved '), 20)");
     CHECK(has(reply, "Saved"));
-    OK(ad_wait(adapter, &(AdWaitArgs){.pause_ms = 1}, out()));
+    OK(ad_wait(adapter, &(AdWaitArgs){.pause = 1}, out()));
 
     FAILS(INVALID_ARGS, ad_wait(adapter, NULL, out()));
     FAILS(INVALID_ARGS, ad_wait(adapter, &(AdWaitArgs){0}, out()));
-    FAILS(INVALID_ARGS, ad_wait(adapter, &(AdWaitArgs){.pause_ms = 1, .text = "two modes"}, out()));
+    FAILS(INVALID_ARGS, ad_wait(adapter, &(AdWaitArgs){.pause = 1, .text = "two modes"}, out()));
     FAILS(INVALID_ARGS, ad_wait(adapter, &(AdWaitArgs){.element = field, .predicate = "shiny"}, out()));
     FAILS(INVALID_ARGS, ad_wait(adapter, &(AdWaitArgs){.element = "@e1"}, out()));
     FAILS(WINDOW_NOT_FOUND, ad_wait(adapter, &(AdWaitArgs){.text = "Saved", .scope.window = "w9"}, out()));

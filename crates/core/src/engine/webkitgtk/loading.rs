@@ -14,7 +14,7 @@ use webkit2gtk::{
 };
 
 use super::view::{Page, View};
-use super::{host_limit, local_files, memory, popups, preferences, process};
+use super::{host_limit, local_files, memory, network_process, popups, preferences, process};
 use crate::engine::{CONNECTION_GIVEN_UP, Destination, Done, LoadEvent, Revisit, ViewEvent};
 use crate::{Delivery, Error, ErrorCode, Result, address};
 
@@ -261,7 +261,7 @@ fn on_load_failed(page: &Page, url: &str, error: &glib::Error) {
         // WebKit connects ahead of a load. When it gives that up, the load ends too, and is not told why.
         CONNECTION_GIVEN_UP.into()
     } else {
-        host_limit::failure_reason(page, url, error.message())
+        host_limit::failure_reason(page, url, network_process::describe(error))
     };
     page.report(LoadEvent::Failed { url: address::without_credentials(url), reason });
 }

@@ -9,9 +9,9 @@ use webkit2gtk::{
     WebResourceExt, WebViewExt,
 };
 
-use super::host_limit;
 use super::loading::certificate_faults;
 use super::view::Page;
+use super::{host_limit, network_process};
 use crate::engine::ViewEvent;
 use crate::events::requests::{Headers, Progress, Request, Response};
 
@@ -57,7 +57,9 @@ fn follow(page: &Rc<Page>, resource: &WebResource, request: &URIRequest) {
             || error.matches(PolicyError::FrameLoadInterruptedByPolicyChange);
         on_failed(&|| {
             let url = resource.uri().unwrap_or_default();
-            let reason = || handle.with(|page| host_limit::failure_reason(page, &url, error.message()));
+            let reason = || {
+                handle.with(|page| host_limit::failure_reason(page, &url, network_process::describe(error)))
+            };
             Some(if is_cancelled { Progress::Cancelled } else { Progress::Failed(reason()) })
         });
     });
@@ -67,7 +69,11 @@ fn follow(page: &Rc<Page>, resource: &WebResource, request: &URIRequest) {
             Some(Progress::Failed(format!("its TLS certificate {}", certificate_faults(faults))))
         });
     });
-    resource.connect_finished(move |_| report(&|| Some(Progress::Finished)));
+    let handle = page.handle();
+    resource.connect_finished(move |_| {
+        handle.with(|page| page.profile.cookies.note_request());
+        report(&|| Some(Progress::Finished));
+    });
 }
 
 fn read_request(request: &URIRequest) -> Request {
