@@ -3,7 +3,7 @@
 //! WebKit asks before some loads only: not for a worker's, a socket or a download's redirect. But all of them
 //! use the session's proxy. The gate reads where a connection is going, and then passes bytes on unread.
 
-use std::net::{Ipv4Addr, SocketAddr, TcpListener};
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -25,7 +25,10 @@ const REQUEST_START_BYTES: usize = 1024;
 const SOCKS: u8 = 5;
 const BY_PASSWORD: u8 = 2;
 const PASSWORD_ACCEPTED: [u8; 2] = [1, 0];
-const CONNECT_BY_NAME: [u8; 4] = [SOCKS, 1, 0, 3];
+const CONNECT: u8 = 1;
+const IPV4: u8 = 1;
+const NAME: u8 = 3;
+const IPV6: u8 = 4;
 const CONNECTED: u8 = 0;
 const NOT_ALLOWED: u8 = 2;
 const UNREACHABLE: u8 = 4;
@@ -161,10 +164,10 @@ impl Route {
             if self.hosts.allows_server(&server) { self.connect(server).await } else { Err(NOT_ALLOWED) };
         let code = *outcome.as_ref().err().unwrap_or(&CONNECTED);
         // The rest is a bound address, which nobody reads.
-        write(browser, vec![SOCKS, code, 0, 1, 0, 0, 0, 0, 0, 0]).await.and(outcome.ok())
+        write(browser, vec![SOCKS, code, 0, IPV4, 0, 0, 0, 0, 0, 0]).await.and(outcome.ok())
     }
 
-    /// The client's side of RFC 1928 and 1929, as GIO speaks them: it always sends a name.
+    /// The client's side of RFC 1928 and 1929, as GIO speaks them.
     async fn read_socks(&self, browser: &SocketConnection) -> Option<Url> {
         (read(browser, 1).await? == [SOCKS]).then_some(())?;
         let _methods = read_counted(browser).await?;
@@ -172,10 +175,13 @@ impl Route {
         let (_version, _user) = (read(browser, 1).await?, read_counted(browser).await?);
         (read_counted(browser).await? == self.password.as_bytes()).then_some(())?;
         write(browser, PASSWORD_ACCEPTED.into()).await?;
-        (read(browser, CONNECT_BY_NAME.len()).await? == CONNECT_BY_NAME).then_some(())?;
-        let name = String::from_utf8(read_counted(browser).await?).ok()?;
-        let port = u16::from_be_bytes(read(browser, 2).await?.try_into().ok()?);
-        let host = if name.contains(':') { format!("[{name}]") } else { name };
+        let host = match read_array(browser).await? {
+            [SOCKS, CONNECT, _, IPV4] => Ipv4Addr::from(read_array::<4>(browser).await?).to_string(),
+            [SOCKS, CONNECT, _, IPV6] => format!("[{}]", Ipv6Addr::from(read_array::<16>(browser).await?)),
+            [SOCKS, CONNECT, _, NAME] => String::from_utf8(read_counted(browser).await?).ok()?,
+            _ => return None,
+        };
+        let port = u16::from_be_bytes(read_array(browser).await?);
         // The scheme only picks among the system's proxies.
         Url::parse(&format!("{}://{host}:{port}", if port == 80 { "http" } else { "https" })).ok()
     }
@@ -219,6 +225,10 @@ async fn read(from: &SocketConnection, count: usize) -> Option<Vec<u8>> {
     let (bytes, filled, _) =
         from.input_stream().read_all_future(vec![0; count], Priority::DEFAULT).await.ok()?;
     (filled == count).then_some(bytes)
+}
+
+async fn read_array<const COUNT: usize>(from: &SocketConnection) -> Option<[u8; COUNT]> {
+    read(from, COUNT).await?.try_into().ok()
 }
 
 async fn read_counted(from: &SocketConnection) -> Option<Vec<u8>> {
