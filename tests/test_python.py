@@ -35,7 +35,7 @@ def test_the_ctypes_declarations_match_the_header():
         "bool": ctypes.c_bool,
         "AdLogCallback": ctypes.c_void_p,
     }
-    scalars |= {"int32_t": ctypes.c_int32, "uint32_t": ctypes.c_uint32}
+    scalars |= {"int32_t": ctypes.c_int32, "uint32_t": ctypes.c_uint32, "uint64_t": ctypes.c_uint64}
     pointers = {"char *": ctypes.c_char_p, "char **": ctypes.POINTER(ctypes.c_char_p)}
     pointers |= {"AdCaller *": ctypes.POINTER(_library.AdCaller)}
 
