@@ -3,6 +3,7 @@
 import functools
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -48,6 +49,7 @@ class BuildProgram(Command):
 
     def initialize_options(self) -> None:
         self.build_dir = None
+        self.editable_mode = False
 
     def finalize_options(self) -> None:
         self.set_undefined_options("build", ("build_scripts", "build_dir"))
@@ -57,7 +59,10 @@ class BuildProgram(Command):
 
     def run(self) -> None:
         os.makedirs(self.build_dir, exist_ok=True)
-        shutil.copy(built()[PROGRAM], self.build_dir)
+        program = Path(shutil.copy(built()[PROGRAM], self.build_dir))
+        if self.editable_mode:
+            # A copy would look for the library in site-packages, which an editable install leaves empty.
+            program.write_text(f'#!/bin/sh\nexec {shlex.quote(built()[PROGRAM])} "$@"\n')
 
 
 # A folder that lasts would carry deleted modules into later wheels.
