@@ -97,7 +97,7 @@ def test_a_page_launches_no_program(start_host, site, tmp_path_factory):
     ]
     assert host.finish() == (0, "")
     assert not (data / "launched").exists()
-    assert [effect["url"] for effect in effects if effect["kind"] == "navigation_failed"] == ["mark:link"]
+    assert [effect["url"] for effect in effects if effect["kind"] == "external_link"] == ["mark:link"]
 
 
 def test_a_bad_certificate_fails_with_the_reason(page, tmp_path):

@@ -88,6 +88,19 @@ def test_a_hidden_page_brings_up_nothing_native(desktop, start):
     assert desktop.picture().getbbox() is None
 
 
+def test_a_person_s_click_brings_up_nothing_for_another_page(desktop, start, site):
+    call = start(visible=True, viewport={"width": 600, "height": 400})
+    eventually(lambda: area_of(desktop, GREEN))
+    desktop.xdotool("mousemove", "100", "35", "click", "1")
+    call("wait", expression="document.activeElement == field")
+    suggesting = "<input aria-label=Drink list=l><datalist id=l><option>tea<option>tonic</datalist>"
+    call("open", url=site.page(suggesting), new_window=True)
+    call("hide")
+    desktop.disturbances()
+    call("type", target="Drink", text="t", observe=True)
+    assert desktop.disturbances() == []
+
+
 def test_a_person_can_work_a_shown_page(desktop, start):
     call = start(visible=True, viewport={"width": 600, "height": 400})
     eventually(lambda: area_of(desktop, GREEN))

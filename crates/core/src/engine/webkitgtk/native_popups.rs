@@ -13,8 +13,9 @@ use once_cell::sync::OnceCell;
 use super::ui_thread::guarded;
 use super::view::Page;
 
-/// Names our own popup window, which lies off every screen.
+/// The names of our own popup windows: one that lies off every screen, and one within the host's window.
 pub(super) const ASIDE: &str = "agent-dock-aside";
+pub(super) const PANEL: &str = "agent-dock-panel";
 
 type Show = OnceCell<unsafe extern "C" fn(*mut GtkWidget)>;
 
@@ -41,10 +42,22 @@ unsafe extern "C" fn show_unless_popup(pointer: *mut GtkWidget) {
         None => (&SHOW_POPOVER, true),
     };
     let is_wanted = !is_popup
-        || widget.widget_name() == ASIDE
-        || guarded(|| Page::find(Page::is_in_human_hands).is_some());
+        || [ASIDE, PANEL].contains(&widget.widget_name().as_str())
+        || guarded(|| is_for_a_person(&widget));
     if let Some(show) = original.get().filter(|_| is_wanted) {
         // SAFETY: this is the method of the widget's own class.
         unsafe { show(pointer) };
+    }
+}
+
+/// A person who uses one page has not asked for the popups of another.
+fn is_for_a_person(popup: &Widget) -> bool {
+    let toplevel = match popup.downcast_ref::<Window>() {
+        Some(window) => window.transient_for().map(Cast::upcast),
+        None => popup.toplevel(),
+    };
+    match Page::find(|page| page.webview.toplevel() == toplevel) {
+        Some(page) => page.is_in_human_hands(),
+        None => Page::find(Page::is_in_human_hands).is_some(),
     }
 }

@@ -8,6 +8,7 @@ use gtk::gdk::{self, ffi};
 use gtk::glib::{self, translate::from_glib_full};
 use gtk::prelude::*;
 
+use super::native_popups::PANEL;
 use super::ui_thread::guarded;
 use super::view::Page;
 use crate::{Error, ErrorCode, Result, Viewport};
@@ -59,7 +60,7 @@ impl Panel {
         };
         let parent = parent.ok_or_else(missing)?;
         // No window manager touches a popup.
-        let window = gtk::Window::builder().type_(gtk::WindowType::Popup).resizable(false).build();
+        let window = gtk::Window::builder().type_(gtk::WindowType::Popup).name(PANEL).build();
         window.move_(0, 0);
         window.realize();
         let own = window.window().ok_or_else(missing)?;

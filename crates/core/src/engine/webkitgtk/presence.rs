@@ -31,9 +31,12 @@ impl Drop for Shown {
 }
 
 impl Shown {
-    /// Left alone, the window would only grow.
+    /// Fixes the window's size. One that is not `resizable` would only grow, as a view asks for the size that it has.
     pub fn resize(&self, width: i32, height: i32) {
-        self.window.set_default_size(width, height);
+        let limits =
+            gdk::Geometry::new(width, height, width, height, 0, 0, 0, 0, 0.0, 0.0, gdk::Gravity::NorthWest);
+        let kinds = gdk::WindowHints::MIN_SIZE | gdk::WindowHints::MAX_SIZE;
+        self.window.set_geometry_hints(None::<&gtk::Widget>, Some(&limits), kinds);
         self.window.resize(width, height);
     }
 
@@ -140,9 +143,10 @@ impl Page {
         };
         panel.as_ref().and_then(Panel::room).inspect(|&room| self.set_viewport(room));
         let (width, height) = self.webview.size_request();
-        window.set_default_size(width, height);
-        self.move_view(&self.window, &window);
-        self.shown.replace(Some(Shown { window, panel, in_human_hands: Cell::new(false) }));
+        let shown = Shown { window, panel, in_human_hands: Cell::new(false) };
+        shown.resize(width, height);
+        self.move_view(&self.window, &shown.window);
+        self.shown.replace(Some(shown));
         dialogs::draw(self);
         Ok(())
     }
@@ -163,8 +167,7 @@ impl Page {
     }
 
     fn new_toplevel(self: &Rc<Self>) -> gtk::Window {
-        // It keeps the viewport's size, so that showing a page does not lay it out anew.
-        let window = gtk::Window::builder().resizable(false).focus_on_map(false).build();
+        let window = gtk::Window::builder().focus_on_map(false).build();
         let fixed = self.profile.options.window_title.as_ref().map(|title| title.replace('\0', ""));
         self.webview
             .bind_property("title", &window, "title")
