@@ -10,7 +10,8 @@ from support.desktop import Desktop
 
 GREEN, BLUE, WHITE = (0, 128, 0), (0, 0, 255), (255, 255, 255)
 PAGE = """<title>Form</title>
-<style>html { background: green } body > * { position: absolute; left: 20px; width: 200px; height: 30px }</style>
+<style>html { background: green }
+body > * { position: absolute; left: 20px; width: 200px; height: 30px }</style>
 <input id=field aria-label=Field style="top: 20px">
 <button style="top: 70px" onclick="window.answer = confirm('Sure?')">Ask</button>
 <button style="top: 120px" onclick="window.open('/blue')">Pop</button>
@@ -48,7 +49,9 @@ def start(desktop, start_host, site):
 def area_of(desktop, colour):
     """The box around that colour on the screen, as left, top, right and bottom."""
     picture = desktop.picture()
-    difference = ImageChops.difference(picture, picture.point([level for level in colour for _ in range(256)]))
+    difference = ImageChops.difference(
+        picture, picture.point([level for level in colour for _ in range(256)])
+    )
     return difference.convert("L").point(lambda level: 255 * (level == 0)).getbbox()
 
 
@@ -107,7 +110,9 @@ def test_a_person_can_work_a_shown_page(desktop, start):
     call("show", focus=True)
     desktop.xdotool("mousemove", "100", "185", "click", "1")
     desktop.disturbances()
-    eventually(lambda: len(desktop.xdotool("search", "--onlyvisible", "--maxdepth", "1", "--name", "").split()) > 3)
+    eventually(
+        lambda: len(desktop.xdotool("search", "--onlyvisible", "--maxdepth", "1", "--name", "").split()) > 3
+    )
     desktop.xdotool("key", "Down", "Return")
     eventually(lambda: value(call, "size.value") == "Large")
 

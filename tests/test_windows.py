@@ -75,7 +75,11 @@ def test_a_blank_popup_that_its_opener_fills_can_be_used(page, address, filling)
 
 def test_a_popup_that_closes_itself_is_reported(page, site):
     closing = site.page("<script>window.close()</script>")
-    for script in (f"window.open('{closing}')", f"window.open('{closing}', '', 'noopener')", "window.open().close()"):
+    for script in (
+        f"window.open('{closing}')",
+        f"window.open('{closing}', '', 'noopener')",
+        "window.open().close()",
+    ):
         browser = page(f'<button onclick="{script}">Go</button>')
         popup = popup_of(browser.call("click", target="Go"))["window"]
         eventually(lambda: popup not in windows(browser))  # noqa: B023
@@ -86,13 +90,17 @@ def test_a_link_into_a_named_window_is_followed_there(page, site):
     one, two = site.page("First"), site.page("Second")
     browser = page(f"<a href={one} target=preview>One</a> <a href={two} target=preview>Two</a>")
     popup = popup_of(browser.call("click", target="One"))["window"]
-    assert browser.call("click", target="Two")["effects"] == [{"kind": "window_navigated", "window": popup, "url": two}]
+    assert browser.call("click", target="Two")["effects"] == [
+        {"kind": "window_navigated", "window": popup, "url": two}
+    ]
     assert "Second" in browser.call("snapshot", window=popup)["text"]
     browser.call("close_window", window=popup)
 
 
 def test_a_link_for_another_program_is_reported_and_opens_nothing(page):
-    browser = page("<a href=tel:123>Ring</a> <a href=tel:123 target=_blank>Apart</a><script>location = 'app://x'</script>")
+    browser = page(
+        "<a href=tel:123>Ring</a> <a href=tel:123 target=_blank>Apart</a><script>location = 'app://x'</script>"
+    )
     for link in ("Ring", "Apart"):
         assert browser.call("click", target=link)["effects"] == [{"kind": "external_link", "url": "tel:123"}]
     assert len(windows(browser)) == 1

@@ -5,6 +5,7 @@ import { defineProperty, getPrototypeOf, keepSourceTexts } from "./probe/builtin
 import { hearRejections, hookConsole } from "./probe/console";
 import { hookDevices } from "./probe/devices";
 import { answerQuestions } from "./probe/element";
+import { hookHandlers } from "./probe/handlers";
 import { hookRequests, setCapture } from "./probe/network";
 import { connect, describe } from "./probe/port";
 import type { Settings } from "./probe/protocol";
@@ -31,6 +32,7 @@ function start(): void {
   hookWork();
   hookDevices();
   answerQuestions();
+  hookHandlers();
   hearRejections();
   // The host's scripts reach this by syntax alone, and no list of the page's globals shows it.
   const holder = getPrototypeOf(async function* () {}) as object;

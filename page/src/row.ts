@@ -10,7 +10,8 @@ import { valueOf } from "./aria/state";
 import { styleOf } from "./aria/styles";
 import { words } from "./aria/text";
 import { allElements, flatParent } from "./dom";
-import { CONTROLS } from "./see/kinds";
+import { CONTROLS, hasHandlerAttribute, POINTING } from "./see/kinds";
+import { listenedFor } from "./see/listened";
 
 /** Where the telling text is: in a holder, in the siblings before or after it, in its title, or in its address. */
 type Kind = "in" | "before" | "after" | "title" | "link";
@@ -125,7 +126,10 @@ function textsOf(kind: Kind, holder: Element): string[] {
 function isOperable(element: Element): boolean {
   if (CONTROLS.has(roleOf(element))) return true;
   return (
-    matches(element, "[onclick], [draggable=true]") || /^(pointer|grab|move)$/.test(styleOf(element).cursor)
+    hasHandlerAttribute(element) ||
+    matches(element, "[draggable=true]") ||
+    POINTING.test(styleOf(element).cursor) ||
+    listenedFor(element) === "itself"
   );
 }
 

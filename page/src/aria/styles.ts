@@ -2,6 +2,7 @@
 // of the style sheets tells which aspects a rule *could* set on an element; the others need no reading. Like the
 // engine's own rule hash it looks at a selector's last compound only, so it errs on the side of "could".
 
+import { isHandled } from "../handled";
 import { perPass } from "./pass";
 import { ERROR_WORD, words } from "./text";
 
@@ -24,7 +25,7 @@ export const Aspect = {
   paleBackground: 4096,
   /** In place of `flow`, for white space that collapses. */
   collapse: 8192,
-  /** Not a style: the element has attributes other than `class`. */
+  /** Not a style: the element has attributes other than `class`, or a listener for presses. */
   attributes: 16384,
   /** Not a style: sheets that the index has not read may reach the element's children. */
   shadow: 32768,
@@ -255,7 +256,7 @@ class StyleIndex {
 
   private lookUp(element: Element): number {
     if (!(element instanceof HTMLElement)) return EVERY_OWN;
-    let aspects = this.ofTag(element.localName);
+    let aspects = this.ofTag(element.localName) | (isHandled(element) ? Aspect.attributes : 0);
     for (const name of element.getAttributeNames()) {
       if (name === "class") aspects |= this.ofClasses(element.className);
       else {

@@ -1,10 +1,12 @@
 // The agent's end of the line to the probe. What comes from there is the page's word.
 
 import { keepCopy } from "../clipboard";
+import { setHandled } from "../handled";
 import {
   AGENT_READY,
   type Capture,
   DESCRIBE,
+  HANDLED,
   HANDSHAKE,
   type Order,
   type ProbeReport,
@@ -52,6 +54,10 @@ function greet(event: Event): void {
     port.addEventListener(DESCRIBE, (asked) =>
       order({ type: "described", json: describe((asked as FocusEvent).relatedTarget as Element) }),
     );
+    port.addEventListener(HANDLED, (told) => {
+      const { relatedTarget, detail } = told as FocusEvent;
+      setHandled(relatedTarget as Element, detail === 1);
+    });
     order({ type: "start" });
   }
   if (capture) setCapture(capture);

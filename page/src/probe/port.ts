@@ -4,6 +4,7 @@ import { getter, listenTo, parse, setPrototypeOf, stringify, unbind } from "./bu
 import {
   AGENT_READY,
   DESCRIBE,
+  HANDLED,
   HANDSHAKE,
   type Order,
   type ProbeReport,
@@ -44,6 +45,11 @@ export function describe(element: Element): string {
   const init = { __proto__: null, relatedTarget: element };
   dispatch(port, new FocusEvent(DESCRIBE, init));
   return described;
+}
+
+export function sendHandled(element: Element, isHandled: boolean): void {
+  const init = { __proto__: null, relatedTarget: element, detail: isHandled ? 1 : 0 };
+  dispatch(port, new FocusEvent(HANDLED, init));
 }
 
 /** A throttle whose losses the console states. */

@@ -11,6 +11,9 @@ export const DESCRIBE = "describe";
 /** With a `Question` after it, the event on the port that asks the probe about its `relatedTarget`. */
 export const QUESTION = "question-";
 export type Question = "component" | "properties";
+/** The event on the port whose `detail` says whether a script listens to its `relatedTarget` for `PRESSES`. */
+export const HANDLED = "handled";
+export const PRESSES = ["click", "dblclick", "mousedown", "pointerdown"];
 export const TO_AGENT = "report";
 export const TO_PROBE = "order";
 

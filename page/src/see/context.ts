@@ -14,8 +14,8 @@ export interface Context extends Manner {
   readonly transform: string;
   /** The pointer cursor here is an ancestor's, which already has a ref. */
   readonly claimed: boolean;
-  /** The parent has left its pointer cursor to its items. */
-  readonly delegated: boolean;
+  /** What the parent has left to its items. */
+  readonly delegated: "cursor" | "listener" | undefined;
   /** The modal that this is behind. */
   readonly behind: Modal | undefined;
   /** The name, in lower case, of the control whose label this is. */
@@ -33,7 +33,7 @@ export function contextOfPage(background: string | undefined, modal: Modal | und
     ink: Ink.ofPage(background),
     transform: "none",
     claimed: false,
-    delegated: false,
+    delegated: undefined,
     behind: modal,
     labelled: undefined,
     grid: undefined,

@@ -10,7 +10,10 @@ import { Aspect, styleOf } from "../aria/styles";
 import { ERROR_WORD, isBlank, words } from "../aria/text";
 import { isRendered } from "../aria/visibility";
 import { frameIdOf } from "../frames";
+import { isHandled } from "../handled";
+import { PRESSES } from "../probe/protocol";
 import type { Context } from "./context";
+import { listenedFor } from "./listened";
 import { boxOf } from "./sight";
 
 export const CONTROLS = words(`
@@ -34,6 +37,9 @@ const OPAQUE = words("canvas video audio embed object");
 const SHADOW_HOSTS = words("article aside blockquote div footer header main nav p section span");
 const COLLECTIONS = words("html body ul ol table tbody thead");
 
+export const POINTING = /^(pointer|grab|move)$/;
+const HANDLER_ATTRIBUTES = PRESSES.map((type) => `[on${type}]`).join();
+
 const SMALLEST_PICTURE_PX = 48;
 const SMALLEST_FRAME_PX = 8;
 
@@ -51,7 +57,7 @@ export interface Kind {
   standsFor: Element | undefined;
   /** As in `Context`, for the element's content. */
   claimed: boolean;
-  delegated: boolean;
+  delegated: Context["delegated"];
 }
 
 export function kindOf(
@@ -69,14 +75,18 @@ export function kindOf(
   const standsFor = labelled && !isRendered(labelled) ? labelled : undefined;
 
   const setsCursor = (aspects & Aspect.cursor) !== 0 && !isWidget;
-  const points = setsCursor ? /^(pointer|grab|move)$/.test(styleOf(element).cursor) : context.delegated;
+  const points = setsCursor ? POINTING.test(styleOf(element).cursor) : context.delegated === "cursor";
   const offers = points && !context.claimed && !isWidget && !labelled;
-  const delegated = offers && delegatesClicks(element);
+  const sharesCursor = offers && delegatesClicks(element);
   const invites = hasAttributes && !isWidget && !labelled && invitesInput(element, role, context);
-  const clickable = (standsFor !== undefined && !isWidget) || invites || (offers && !delegated);
+  const looksClickable = (standsFor !== undefined && !isWidget) || invites || (offers && !sharesCursor);
+  const mayBeHeard = context.delegated === "listener" || (hasAttributes && isHandled(element));
+  const heard = mayBeHeard && !isWidget && !labelled && !offers ? listenedFor(element) : undefined;
+  const clickable = looksClickable || heard === "itself";
+  const shared = sharesCursor ? "cursor" : heard === "items" && !context.claimed ? "listener" : undefined;
   const claimed = isWidget
     ? role !== "listbox"
-    : clickable || labelled !== undefined || (context.claimed && (points || !setsCursor));
+    : looksClickable || labelled !== undefined || (context.claimed && (points || !setsCursor));
 
   if (tag === "object" && frameIdOf(element)) role = "iframe";
   const isOpaque =
@@ -111,15 +121,18 @@ export function kindOf(
     labels,
     standsFor,
     claimed,
-    delegated: delegated && !clickable,
+    delegated: clickable ? undefined : shared,
   };
+}
+
+export function hasHandlerAttribute(element: Element): boolean {
+  return matches(element, HANDLER_ATTRIBUTES);
 }
 
 /** Whether markup other than the cursor says that an element without a widget's role takes input. */
 function invitesInput(element: Element, role: string, context: Context): boolean {
   if (!element.hasAttributes() || element === document.body) return false;
-  if (matches(element, "[onclick], [onmousedown], [onpointerdown], [ondblclick], [draggable=true]:not(img)"))
-    return true;
+  if (hasHandlerAttribute(element) || matches(element, "[draggable=true]:not(img)")) return true;
   if (!element.hasAttribute("tabindex") || (element as HTMLElement).tabIndex < 0) return false;
   if (/^(gridcell|row|columnheader|separator)$/.test(role)) return true;
   // Regions and code blocks take the focus only so that keys can scroll them.
