@@ -1,7 +1,6 @@
 """A session with `allow_hosts` reaches those hosts and no other, by any means."""
 
 import contextlib
-
 import json
 import re
 import socket
@@ -27,7 +26,7 @@ WAYS = """
 <iframe src=TO/frame></iframe><iframe src=/hop?to=TO/hop-frame></iframe><object data=TO/object></object>
 <iframe sandbox srcdoc="<img src=TO/sandboxed>"></iframe>
 <iframe name=inner></iframe><form target=inner method=post action=TO/form></form>
-<a download href=/hop?to=TO/hop-download></a><a href=#here ping=TO/ping></a>
+<a href=#here ping=TO/ping></a><a download href=/hop?to=TO/hop-download></a>
 <script type=module>
 const socket = url => new Promise(end => new WebSocket(url.replace("http", "ws")).onclose = end);
 const answer = port => new Promise(end => port.onmessage = end);

@@ -1,6 +1,8 @@
 //! WebKit's processes, as the system shows them.
 
-use std::fs;
+use std::{fs, io};
+
+use gtk::gio;
 
 /// The processes that the calling thread has started.
 pub fn of_this_thread() -> Vec<u32> {
@@ -14,6 +16,13 @@ pub fn program_of(child: u32) -> Option<u32> {
         return Some(child);
     }
     program_of(*listed_in(&format!("/proc/{child}/task/{child}/children")).first()?)
+}
+
+/// True before its sockets close, which is sooner than GLib hears of it.
+pub fn has_ended(child: &gio::Subprocess) -> bool {
+    child.identifier().is_none_or(|id| {
+        fs::read_link(format!("/proc/{id}/exe")).is_err_and(|cause| cause.kind() == io::ErrorKind::NotFound)
+    })
 }
 
 pub fn kill(process: u32) {

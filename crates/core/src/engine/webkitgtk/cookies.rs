@@ -64,8 +64,12 @@ impl View {
             let store = jar.store.clone();
             let Some((last, earlier)) = cookies.split_last() else { return done.answer(Ok(())) };
             earlier.iter().for_each(|cookie| change(&store, &mut to_engine(cookie), Box::new(drop)));
-            let finish =
-                |result: Result<(), glib::Error>| guarded(|| done.answer(result.map_err(engine_error)));
+            let finish = |result: Result<(), glib::Error>| {
+                // Otherwise the jar's copy could bring a deleted cookie back.
+                glib::spawn_future_local(async move {
+                    done.answer(result.map_err(engine_error).and(jar.read().await.map(drop)))
+                });
+            };
             change(&store, &mut to_engine(last), Box::new(finish));
         });
     }

@@ -6,21 +6,26 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::time::Duration;
 
-use gtk::gio::Cancellable;
+use gtk::gio::{self, Cancellable};
 use gtk::glib;
 use webkit2gtk::{CookieAcceptPolicy, CookieManager, CookieManagerExt, WebContext, WebContextExt};
 
-use super::cookies;
 use super::profile::ProfileData;
 use super::ui_thread::guarded;
-use crate::{Error, Result};
+use super::{children, cookies};
+use crate::{Error, ErrorCode, Result};
 
 pub(super) const PROGRAM: &str = "WebKitNetworkProcess";
 /// A page may set cookies without pause.
 const TIME_BETWEEN_COPIES: Duration = Duration::from_millis(20);
+const READ_ATTEMPTS: u32 = 50;
+const LOST: &str = "the browser's network process ended or failed";
 
 thread_local! {
     static LAUNCHES: Cell<u64> = Cell::default();
+    static LATEST: RefCell<Option<gio::Subprocess>> = RefCell::default();
+    /// Whether the latest process has been sent the copies.
+    static IS_RESTORED: Cell<bool> = const { Cell::new(true) };
 }
 
 /// Every request to the store holds its jar until it is answered.
@@ -35,12 +40,19 @@ pub(super) struct CookieJar {
 }
 
 /// Called from within WebKit, which is not ready for more just now.
-pub(super) fn note_launch() {
+pub(super) fn note_launch(child: gio::Subprocess) {
+    LATEST.set(Some(child));
+    IS_RESTORED.set(false);
     LAUNCHES.set(LAUNCHES.get() + 1);
     glib::idle_add_local_full(glib::Priority::HIGH, || {
         guarded(|| ProfileData::all().iter().for_each(|profile| profile.cookies.restore()));
+        IS_RESTORED.set(true);
         glib::ControlFlow::Break
     });
+}
+
+fn has_ended() -> bool {
+    LATEST.with_borrow(|latest| latest.as_ref().is_some_and(children::has_ended))
 }
 
 impl CookieJar {
@@ -70,19 +82,20 @@ impl CookieJar {
     }
 
     /// Every cookie. After this, the store is ready for changes.
-    pub async fn read(&self) -> Result<Vec<soup::Cookie>> {
-        let mut is_repeat = false;
-        loop {
-            let launches = LAUNCHES.get();
+    pub async fn read(self: &Rc<Self>) -> Result<Vec<soup::Cookie>> {
+        for _ in 0..READ_ATTEMPTS {
+            let (launches, was_restored) = (LAUNCHES.get(), IS_RESTORED.get());
             let cookies = cookies::all_in(&self.store).await?;
-            // A process that has just ended seems to hold none, and asking again starts the next.
-            let is_suspect = cookies.is_empty() && !is_repeat && !self.copy.borrow().is_empty();
-            if !is_suspect && launches == LAUNCHES.get() {
+            if cookies.is_empty() && !self.copy.borrow().is_empty() && has_ended() {
+                // Asking does not start the next process. Adding does, once WebKit has noticed the end.
+                self.restore();
+            } else if was_restored && launches == LAUNCHES.get() {
                 self.copy.replace(cookies.clone());
                 return Ok(cookies);
             }
-            is_repeat = is_suspect;
+            glib::timeout_future(TIME_BETWEEN_COPIES).await;
         }
+        Err(Error::new(ErrorCode::ActionFailed, LOST))
     }
 
     fn copy_soon(self: &Rc<Self>) {
@@ -119,5 +132,5 @@ impl Drop for CookieJar {
 /// Names the cause that WebKit calls an internal error.
 pub(super) fn describe(error: &glib::Error) -> &str {
     let is_internal = error.domain().as_str() == "WebKitErrorDomain";
-    if is_internal { "the browser's network process ended or failed" } else { error.message() }
+    if is_internal { LOST } else { error.message() }
 }

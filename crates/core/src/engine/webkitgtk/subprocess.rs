@@ -120,11 +120,12 @@ unsafe fn extended(additions: &Additions, argv: &glib::Value, child: *mut GObjec
     unsafe {
         let given = gobject_ffi::g_value_get_boxed(argv.to_glib_none().0).cast::<*mut std::ffi::c_char>();
         let words = additions.apply(&<Vec<OsString> as FromGlibPtrContainer<_, _>>::from_glib_none(given));
-        if words.iter().any(|word| Path::new(word).ends_with(process::PROGRAM)) {
-            process::note_launch(glib::translate::from_glib_none(child.cast::<gio::ffi::GSubprocess>()));
-        }
-        if words.iter().any(|word| Path::new(word).ends_with(network_process::PROGRAM)) {
-            network_process::note_launch();
+        let runs = |program| words.iter().any(|word| Path::new(word).ends_with(program));
+        let child = glib::translate::from_glib_none(child.cast::<gio::ffi::GSubprocess>());
+        if runs(process::PROGRAM) {
+            process::note_launch(child);
+        } else if runs(network_process::PROGRAM) {
+            network_process::note_launch(child);
         }
         let array: glib::translate::Stash<*mut *mut std::ffi::c_char, [OsString]> = words[..].to_glib_none();
         gobject_ffi::g_value_set_boxed(value.to_glib_none_mut().0, array.0.cast());
