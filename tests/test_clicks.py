@@ -30,6 +30,8 @@ FULL = "position: fixed; inset: 0; width: 100%; height: 100%; border: 0"
         "<div id=go onclick=\"log.push('go')\" style='text-align: center'>"
         "<button onclick=\"log.push('delete')\">Delete</button></div>",
         f"<div><template shadowrootmode=open>{TALL}{GO}</template></div>",
+        f"{TALL}<div style='position: fixed; top: 0; right: 0; scale: 0.3; transform-origin: right'>{GO}</div>",
+        f"<div style='height: 99px; overflow: auto'><p style='float: right; zoom: 0.3'>{GO}</p>{TALL}</div>",
     ],
 )
 def test_a_target_is_reached_wherever_it_is(page, html):
@@ -116,10 +118,17 @@ def test_a_click_survives_what_leaving_a_field_does_to_the_page(page, on_blur):
 
 def test_a_menu_that_opens_on_the_press_opens(page):
     browser = page(
-        f"<button onpointerdown='menu.hidden = false'>Go</button><ul id=menu hidden style='{FULL}'><li>Cut"
+        f"<button onpointerdown='menu.hidden = false'>Go</button><ul id=menu hidden style='{FULL}; margin: 0'><li>Cut"
     )
     result = browser.call("click", target="Go", observe=True)
     assert "Cut" in result["changes"]["text"] and "took the press" in note_of(result)
+
+
+def test_the_release_does_not_pick_from_a_menu_that_the_press_has_opened(page):
+    browser = page(f"""{LOG}<button onpointerdown='menu.hidden = false' onmouseup="log.push('up')">Go</button>
+      <p id=menu role=menuitem hidden style='{FULL}; margin: 0' onmouseup="log.push('cut')">Cut""")
+    browser.call("click", target="Go")
+    assert log_of(browser) == ["up"]
 
 
 def test_a_div_with_a_handler_is_clicked_by_its_ref(page):
@@ -193,6 +202,15 @@ def test_actions_work_where_scripts_are_forbidden(page, site):
     verified(browser, "check", target={"role": "checkbox"}, observe=True, timeout_ms=4000)
     browser.call("click", target="Go", timeout_ms=4000)
     assert site.wait_for("/sent").query == {"q": "ab", "c": "on"}
+
+
+def test_a_frame_without_scripts_is_known_to_have_gone(page, site):
+    inner = site.page(f"<a href={site.page('<h1>Second</h1>')}>Next</a>")
+    browser = page(f"{LOG}<iframe id=f sandbox src={inner}></iframe>{GO}")
+    verified(browser, "hover", target="Next")
+    assert "Second" in browser.call("click", target="Next", observe=True)["changes"]["text"]
+    js(browser, "f.remove()")
+    verified(browser, "click", target="Go")
 
 
 def test_hover_opens_a_menu_that_a_click_can_then_use(page):

@@ -120,6 +120,7 @@ def test_long_text_goes_in_at_once(page, html, text):
     browser = page(html)
     verified(browser, "fill", target="#f", text=text, timeout_ms=5000)
     assert js(browser, "f.value ?? f.innerText").split() == text.split()
+    assert js(browser, "f.value ?? null") in (None, text.replace("\r", ""))
     verified(browser, "clear", target="#f")
     assert js(browser, "f.value ?? f.textContent") == ""
 

@@ -20,7 +20,7 @@ def test_the_wheel_scrolls_the_page_or_a_box_by_just_that_much(page):
     )
     verified(browser, "scroll", target="#box", dx=40, dy=333)
     verified(browser, "scroll", dy=250)
-    assert js(browser, "[box.scrollLeft, box.scrollTop, scrollY, log]") == [40, 333, 250, [True, True]]
+    assert js(browser, "[box.scrollLeft, box.scrollTop, scrollY, log]") == [40, 333, 250, [True] * 3]
 
 
 def test_scrolling_to_an_edge_or_a_target(page):

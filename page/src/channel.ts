@@ -40,6 +40,11 @@ export function notify(notice: Notice): void {
   post("0", toJson(notice));
 }
 
+/** Speaks for an agent that cannot tell when its own document goes. */
+export function notifyGone(frame: string): void {
+  host.postMessage(`${frame} 0 ${toJson({ kind: "gone" } satisfies Notice)}`);
+}
+
 function post(requestId: string, json: string): void {
   host.postMessage(`${frameId} ${requestId} ${json}`).then(receive, () => {});
 }

@@ -46,7 +46,8 @@ listen("paste", (event) => {
   if (keyIsLatestInput) notify({ kind: "paste" });
 });
 
-function paste({ text }: { text: string }): void {
+/** False if the page takes the text for itself. */
+export function offerPaste(target: EventTarget, text: string): boolean {
   const clipboardData = new DataTransfer();
   if (text) clipboardData.setData("text/plain", text);
   const event = new ClipboardEvent("paste", {
@@ -55,8 +56,11 @@ function paste({ text }: { text: string }): void {
     cancelable: true,
     composed: true,
   });
-  if ((focusedElement() ?? document).dispatchEvent(event) && text)
-    document.execCommand("insertText", false, text);
+  return target.dispatchEvent(event);
+}
+
+function paste({ text }: { text: string }): void {
+  if (offerPaste(focusedElement() ?? document, text) && text) document.execCommand("insertText", false, text);
 }
 
 export const clipboardMethods = { paste };

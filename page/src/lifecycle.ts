@@ -1,7 +1,7 @@
 // Reports the document's milestones, and lets the host wait for it to change.
 
 import { notify } from "./channel";
-import { listen } from "./listeners";
+import { isDeaf, listen } from "./listeners";
 
 // A task later, the page's own handlers have run too.
 listen("DOMContentLoaded", () => setTimeout(() => notify({ kind: "parsed" })));
@@ -30,11 +30,9 @@ export function nextTask(): Promise<void> {
   return pause(0);
 }
 
-/** Timers and frame callbacks never fire in a document that may not run scripts. Animations still end. */
-const hasTimers = !matchMedia("(scripting: none)").matches;
-
+/** Where timers never fire, animations still end. */
 export function pause(ms: number): Promise<void> {
-  if (hasTimers) return new Promise((resolve) => setTimeout(resolve, ms));
+  if (!isDeaf) return new Promise((resolve) => setTimeout(resolve, ms));
   const clock = new Animation(new KeyframeEffect(null, null, ms + 1));
   clock.play();
   return clock.finished.then(() => {});

@@ -1,5 +1,8 @@
 // The agent's listeners on the window. They are added before the page's, so they hear each event first.
 
+/** A document that may not run scripts calls no listener, timer or observer, not even ours. */
+export const isDeaf = matchMedia("(scripting: none)").matches;
+
 const listeners: [string, EventListener][] = [];
 
 /** Hears the events of a type that the engine itself dispatches. */

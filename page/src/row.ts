@@ -34,6 +34,8 @@ const NEIGHBOURS = 20;
 
 const TICKING =
   /\bago\b|^(just )?now$|^yesterday$|^(in )?\d+ ?(s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w)\b|\d:\d\d:\d\d/i;
+/** Is a text of its own, so that the words around it still count. */
+const AGE = /(\b(?:\d+ ?|an? |a few )[a-z]+\.? ago\b|\bjust now\b|\b\d+:\d\d:\d\d\b)/i;
 const COUNT = /^\(?\d{1,3}(\)|%|\+| \p{L}+.*)?$|\(\d+\)$|^\p{L}+s: ?\d+$/u;
 const MONEY = /\p{Sc}|\d[.,]\d\d\b|\b(USD|EUR|GBP)\b/u;
 
@@ -49,10 +51,12 @@ const textsIn = perPass((holder: Node): string[] => {
   const fields: HTMLInputElement[] = [];
   let run = "";
   const endRun = () => {
-    const text = run.replace(/\s+/g, " ").trim();
+    for (const part of run.replace(/\s+/g, " ").split(AGE)) {
+      const text = part.trim();
+      if (!/[\p{L}\p{N}\p{Emoji_Presentation}]/u.test(text)) continue;
+      texts.push(text.length > LONGEST_TEXT ? text.slice(0, LONGEST_TEXT - 30) + text.slice(-30) : text);
+    }
     run = "";
-    if (!/[\p{L}\p{N}\p{Emoji_Presentation}]/u.test(text)) return;
-    texts.push(text.length > LONGEST_TEXT ? text.slice(0, LONGEST_TEXT - 30) + text.slice(-30) : text);
   };
   const visit = (node: Node) => {
     if (node instanceof Text) run += node.data;

@@ -108,21 +108,15 @@ impl RefStore {
 
     /// Gives a ref to each element that an agent's error mentions as `{identity}`, in place of that.
     pub fn add_refs_to_error(&mut self, agent: &Agent, mut error: Error) -> Error {
-        let mut mentions = Vec::new();
         let mut unvisited: Vec<&mut Value> = error.details.as_deref_mut().into_iter().collect();
         while let Some(value) = unvisited.pop() {
-            if value.get("identity").is_some() {
-                mentions.push(value);
-            } else if let Value::Object(members) = value {
+            if let Value::Object(members) = value {
+                if let Some(Ok(identity)) = members.shift_remove("identity").map(serde_json::from_value) {
+                    members.insert("ref_id".into(), self.mention(agent, identity).to_string().into());
+                }
                 unvisited.extend(members.values_mut().rev());
             } else if let Value::Array(items) = value {
                 unvisited.extend(items.iter_mut().rev());
-            }
-        }
-        for mention in mentions {
-            let identity = mention.as_object_mut().and_then(|members| members.shift_remove("identity"));
-            if let Some(Ok(identity)) = identity.map(serde_json::from_value) {
-                mention["ref_id"] = self.mention(agent, identity).to_string().into();
             }
         }
         error

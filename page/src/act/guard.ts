@@ -1,7 +1,8 @@
 // Watches engine input arrive: stops it if it is about to land elsewhere, and says when it has all come.
 
+import { focusedElement } from "../dom";
 import { pause } from "../lifecycle";
-import { listen } from "../listeners";
+import { isDeaf, listen } from "../listeners";
 import { trackWork } from "./settle";
 
 const GUARDED = [
@@ -23,6 +24,13 @@ type Heard = (typeof GUARDED)[number] | "pointermove" | "wheel";
 const PAUSES = 30;
 const PAUSE_MS = 50;
 
+/** What shows in a deaf document that input has come. Keys leave no such sign. */
+const SIGNS: Partial<Record<Heard, string>> = {
+  pointermove: ":hover",
+  pointerdown: ":active",
+  pointerup: ":not(:active)",
+};
+
 export class Guard {
   /** How many presses were let through, and how many stopped. */
   passed = 0;
@@ -32,6 +40,8 @@ export class Guard {
   /** What a person would have been told, such as why a form was not sent. */
   note: string | undefined;
   isStopping = false;
+  /** Says where a release belongs, if what it is about to land on must not have it. */
+  redirect: (target: Element) => Element | undefined = () => undefined;
   private readonly counts = new Map<string, number>();
   private wake = () => {};
 
@@ -45,12 +55,14 @@ export class Guard {
       this.isStopping = !this.admits(target, this);
       this[this.isStopping ? "stopped" : "passed"]++;
     }
-    if (this.isStopping) {
+    const rightful = !this.isStopping && /^(pointer|mouse)up$/.test(type) && this.redirect(target);
+    if (this.isStopping || rightful) {
       event.preventDefault();
       event.stopImmediatePropagation();
     } else {
       this.targets.set(type, [...(this.targets.get(type)?.slice(-3) ?? []), target]);
     }
+    if (rightful) rightful.dispatchEvent(new (event.constructor as typeof Event)(type, event));
     this.counts.set(type, this.count(type) + 1);
     this.wake();
   }
@@ -62,6 +74,8 @@ export class Guard {
   /** Whether that many events have come, or `isOver` holds, before the page has been idle for too long. */
   async arrival(type: Heard, count: number, isOver = () => false): Promise<boolean> {
     const hasCome = () => this.count(type) >= count;
+    if (isDeaf && !hasCome() && !isOver()) await this.infer(type, count);
+    if (isDeaf) return hasCome();
     for (let pauses = 0; !hasCome() && !isOver() && pauses < PAUSES; pauses++) {
       await new Promise<void>((resolve) => {
         this.wake = () => (hasCome() || isOver()) && resolve();
@@ -69,6 +83,20 @@ export class Guard {
       });
     }
     return hasCome();
+  }
+
+  /** Without scripts nothing can move an element from under the input, so there is nothing to stop. */
+  private async infer(type: Heard, count: number): Promise<void> {
+    const sign = SIGNS[type];
+    const shows = () => (sign ? document.documentElement.matches(sign) : document.hasFocus());
+    let pauses = 0;
+    do await pause(count);
+    while (!shows() && ++pauses < PAUSES);
+    if (!shows()) return;
+    const target = sign ? [...document.querySelectorAll(":hover")].at(-1) : focusedElement();
+    this.counts.set(type, count);
+    this.targets.set(type === "pointerup" ? "click" : type, target ? [target] : []);
+    this.passed = 1;
   }
 }
 

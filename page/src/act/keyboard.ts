@@ -5,6 +5,7 @@ import { flatClosest, flatContains, focusedElement } from "../dom";
 import { frameElementOf, frameIdOf } from "../frames";
 import { describe } from "../identity";
 import { nextTask } from "../lifecycle";
+import { isDeaf } from "../listeners";
 import { arm, armedGuard, arrivalAt, type Receipt, standDown } from "./guard";
 import { type Check, enabled, preflight, visible } from "./preflight";
 import { coverOf, elementAt, hitOn, pointsOn } from "./reach";
@@ -138,8 +139,8 @@ export async function keyed({ downs, ups }: { downs: number; ups: number }): Pro
   standDown();
   return {
     arrival: downs === 0 && hasCome ? "landed" : arrivalAt(guard),
-    whole: guard.stopped === 0,
-    note: guard.note,
+    whole: guard.stopped === 0 && !isDeaf,
+    note: isDeaf ? "a page without scripts does not show whether a key has come" : guard.note,
     post_state: postState(currentSubject().element),
   };
 }

@@ -1,6 +1,6 @@
 import { aimDrop, beginDrag, dragged, drop, endDrag, prepareDrop } from "./drag";
 import { shield, standDown } from "./guard";
-import { blur, expectKeys, focus, keyed, prepareBlur, focusFrame, keyArrived } from "./keyboard";
+import { blur, expectKeys, focus, focusFrame, keyArrived, keyed, prepareBlur } from "./keyboard";
 import {
   aim,
   aimAt,

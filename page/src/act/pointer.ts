@@ -3,7 +3,7 @@
 import { matches } from "../aria/native";
 import { inOnePass } from "../aria/pass";
 import { isRendered } from "../aria/visibility";
-import { flatContains } from "../dom";
+import { flatClosest, flatContains } from "../dom";
 import { AgentError } from "../errors";
 import { frameElementOf, frameIdOf } from "../frames";
 import { nextTask } from "../lifecycle";
@@ -14,12 +14,14 @@ import {
   centre,
   elementAt,
   hitOn,
+  isControl,
   isOn,
   obstruction,
   type Point,
   pointsOn,
   reach,
   surfacesOf,
+  unzoomed,
 } from "./reach";
 import { type Aimed, begin, currentSubject, hold, type Purpose, postState } from "./subject";
 import { takesText } from "./text";
@@ -71,7 +73,7 @@ export async function aim(request: Aim): Promise<Point | undefined> {
     return undefined;
   const checks = force ? [] : [visibleSomehow, stable, ...(hover ? [] : [enabledSomehow])];
   const atOffset = () => {
-    const { x, y } = element.getBoundingClientRect();
+    const { x, y } = unzoomed(element, element.getBoundingClientRect());
     return { x: Math.floor(x + (offset?.x ?? 0)), y: Math.floor(y + (offset?.y ?? 0)) };
   };
   const exactly = offset && { points: () => [atOffset()], scrolls: [() => centre(element, atOffset)] };
@@ -83,11 +85,16 @@ export async function aim(request: Aim): Promise<Point | undefined> {
 function expectPress(point: Point, target?: Query): void {
   aimed = { point, target };
   const { element, isAsFound } = currentSubject();
-  arm((hit, { passed, stopped }) => {
+  const guard = arm((hit, { passed, stopped }) => {
     if (passed === 0) return stopped === 0 && isOn(element, hit) && inOnePass(isAsFound);
     const again = element.isConnected ? element : successor();
     return again !== undefined && isOn(again, hit);
   });
+  // A menu that opens under the press would take the release for a choice.
+  guard.redirect = (hit) => {
+    const taker = element.isConnected && !isOn(element, hit) && flatClosest(hit, isControl);
+    return taker && !flatContains(taker, element) ? element : undefined;
+  };
 }
 
 /** What the target means now that its element has gone. */

@@ -29,7 +29,7 @@ export function elementAt({ x, y }: Point): Element | null {
   }
 }
 
-function isControl(element: Element): boolean {
+export function isControl(element: Element): boolean {
   return CONTROLS.has(roleOf(element)) || matches(element, "iframe, [onclick]");
 }
 
@@ -65,10 +65,19 @@ function boxesOfArea(area: HTMLAreaElement): DOMRect[] {
   ];
 }
 
+/** The engine measures an element in units of its own CSS `zoom`, but the pointer in those of the viewport. */
+export function unzoomed(element: Element, { x, y, width, height }: DOMRect): DOMRect {
+  let zoom = 1;
+  for (let above: Element | null = element; above; above = flatParent(above)) {
+    zoom *= Number(getComputedStyle(above).zoom) || 1;
+  }
+  return new DOMRect(x * zoom, y * zoom, width * zoom, height * zoom);
+}
+
 /** Whole pixels, as the engine rounds to them, within the part of each box that is in the viewport. */
 export function pointsOn(element: Element): Point[] {
   return surfacesOf(element)
-    .flatMap(boxesOf)
+    .flatMap((surface) => boxesOf(surface).map((box) => unzoomed(surface, box)))
     .flatMap((box) => {
       const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
       const width = Math.min(box.right, innerWidth) - left;

@@ -191,16 +191,17 @@ function shows(control: Element, label: string, option: Element): boolean {
   if (isOpen) return false;
   const value = valueOf(control) ?? "";
   const firstLine = (option as HTMLElement).innerText?.trim().split("\n")[0] || label;
+  const isAnother = (text: string) =>
+    fold(text) !== fold(label) && [...current().seen].some((other) => fold(other) === fold(text));
+  if (isAnother(value || ((control as HTMLElement).innerText ?? ""))) return false;
   if (takesText(control) && value) return hasWords(value, firstLine) || hasWords(label, value);
   let around: Element | null = control;
   for (let levels = takesText(control) ? 4 : 1; around && levels > 0; levels--, around = flatParent(around)) {
     const list = again && flatContains(around, again) ? (again.parentElement?.innerText ?? "") : "";
     const text = ((around as HTMLElement).innerText ?? "").replace(list, "");
-    if (
-      hasWords(text, firstLine) ||
-      (text.trim() !== "" && around === control && fold(label).startsWith(fold(text)))
-    )
-      return true;
+    const start = around === control ? fold(text).replace(/ ?(…|\.{3})$/, "") : "";
+    const isCutShort = start !== fold(text) || hasWords(label, start);
+    if (hasWords(text, firstLine) || (start && isCutShort && fold(label).startsWith(start))) return true;
   }
   return false;
 }

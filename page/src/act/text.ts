@@ -2,6 +2,7 @@
 
 import { isEditingHost, roleOf } from "../aria/role";
 import { isSecret, valueOf } from "../aria/state";
+import { offerPaste } from "../clipboard";
 import { AgentError } from "../errors";
 import { describe } from "../identity";
 import { nextTask } from "../lifecycle";
@@ -34,6 +35,7 @@ const FORMATS: Record<string, string> = {
   number: "a number, such as -1234.5",
 };
 const LONGEST_QUOTE = 200;
+const MAX_TYPED_LINES = 30;
 
 const keepsFocus: Check = [
   "focusable",
@@ -99,7 +101,9 @@ function isReformatted(actual: string, wanted: string): boolean {
 
 function judgeText(element: Element, before: string, wanted: string, countBefore: () => number): Finding {
   const actual = canonical(element, textOf(element));
-  if (actual === canonical(element, wanted)) return MET;
+  // An editor may hold spaces that it does not draw.
+  const held = isEditingHost(element) ? canonical(element, element.textContent) : actual;
+  if ([actual, held].includes(canonical(element, wanted))) return MET;
   const shown = valueOf(element) ?? "";
   const quoted = isSecret(element)
     ? "something else"
@@ -111,7 +115,7 @@ function judgeText(element: Element, before: string, wanted: string, countBefore
   // A mask shows its own punctuation in an empty field.
   if (wanted === "" && letters(actual) === "")
     return { verdict: "reformatted", note: `the field shows ${quoted}` };
-  if (actual !== "" && wanted.startsWith(actual)) {
+  if (letters(actual) !== "" && wanted.startsWith(actual)) {
     return {
       verdict: "altered",
       note: `the text differs: the page cut it to ${actual.length} characters, ${quoted}`,
@@ -221,8 +225,21 @@ export async function replaceText(): Promise<void> {
   }
   preflight(element, [keepsFocus, editable]);
   if (isTextControl(element)) element.select();
-  if (pendingText) document.execCommand("insertText", false, pendingText);
+  if (pendingText) insert(element, pendingText);
   else if (canonical(element, textOf(element))) document.execCommand("delete");
+}
+
+/** The engine lays the page out anew for each line that is typed, so many lines go in as a paste does. */
+function insert(element: Element, text: string): void {
+  const lines = text.split(/\r\n?|\n/);
+  if (lines.length <= MAX_TYPED_LINES || element instanceof HTMLInputElement) {
+    document.execCommand("insertText", false, lines.join("\n"));
+  } else if (element instanceof HTMLTextAreaElement || offerPaste(element, text)) {
+    const block = document.createElement("div");
+    block.style.whiteSpace = "pre-wrap";
+    block.textContent = lines.join("\n");
+    document.execCommand("insertHTML", false, block.outerHTML);
+  }
 }
 
 export async function commitEdit(): Promise<void> {
@@ -240,7 +257,7 @@ export function prepareInsertion(request: Aimed & { text: string }): void {
 export function insertText(): boolean {
   const { element } = currentSubject();
   preflight(element, [keepsFocus, editable]);
-  if (pendingText) document.execCommand("insertText", false, pendingText);
+  if (pendingText) insert(element, pendingText);
   return pendingText !== "";
 }
 
@@ -275,6 +292,16 @@ export function shortfall(): number {
   return wantedNumber - numberOf(currentSubject().element, "aria-valuenow") || 0;
 }
 
+/** At the end, or at the first blank of a mask. */
+function placeCaret(element: Element): void {
+  const blank = element instanceof HTMLInputElement ? element.value.search(/__[\W_]*$/) : -1;
+  if (blank >= 0 && (element as HTMLInputElement).selectionStart !== null) {
+    (element as HTMLInputElement).setSelectionRange(blank, blank);
+  } else {
+    getSelection()?.modify("move", "forward", "documentboundary");
+  }
+}
+
 /** Focuses the target with the caret where typing goes on. Says whether the text can be read back. */
 export function prepareTyping(request: Aimed & { text: string }): "text" | "picker" | "other" {
   const { text, force } = request;
@@ -294,7 +321,7 @@ export function prepareTyping(request: Aimed & { text: string }): "text" | "pick
     element,
     force ? [enabled, editable, takesFocus] : [visible, enabled, editable, notShutOut, takesFocus],
   );
-  if (!hadFocus) getSelection()?.modify("move", "forward", "documentboundary");
+  if (!hadFocus) placeCaret(element);
   if (text.includes("\t") || (element instanceof HTMLInputElement && /[\r\n]/.test(text))) return "other";
   const before = textOf(element);
   if (isTextControl(element)) {

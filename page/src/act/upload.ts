@@ -3,6 +3,7 @@
 import { matches } from "../aria/native";
 import { AgentError } from "../errors";
 import { describe } from "../identity";
+import { nextTask } from "../lifecycle";
 import { listen } from "../listeners";
 import { allElements } from "../locate";
 import { arm, armedGuard, standDown } from "./guard";
@@ -68,5 +69,7 @@ export async function prepareUpload(request: Aimed & { names: string[] }): Promi
 
 export async function chooserOpened(): Promise<void> {
   await armedGuard().arrival("pointerup", 1);
+  // The release and the click are dispatched in one task.
+  await nextTask();
   standDown();
 }

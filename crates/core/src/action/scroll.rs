@@ -60,7 +60,12 @@ impl Action<'_> {
                 Route::Script => self.apply(&agent, "scroll", "scrollByScript")?,
                 Route::Wheel { at, distance } => {
                     let at = in_window(self.call, &agent, at)?;
-                    self.send(&agent, vec![Input::Move(at), Input::Wheel { at, distance }])?;
+                    // The engine drops the lesser part of a slanting turn.
+                    let turns = [Point { y: 0.0, ..distance }, Point { x: 0.0, ..distance }]
+                        .into_iter()
+                        .filter(|turn| turn.x != 0.0 || turn.y != 0.0)
+                        .map(|distance| Input::Wheel { at, distance });
+                    self.send(&agent, [Input::Move(at)].into_iter().chain(turns).collect())?;
                     self.record("scroll", Mechanism::PhysicalSynthetic, false, None);
                     self.ask_after::<()>(&agent, "scrolled", ())?;
                 }

@@ -13,7 +13,7 @@ use gtk::prelude::*;
 use javascriptcore::ValueExt;
 use webkit2gtk::{
     UserContentInjectedFrames, UserContentManager, UserContentManagerExt, UserScript,
-    UserScriptInjectionTime, WebViewExt, ffi,
+    UserScriptInjectionTime, UserStyleLevel, UserStyleSheet, WebViewExt, ffi,
 };
 
 use super::switchboard::Switchboard;
@@ -25,6 +25,8 @@ use crate::{Error, ErrorCode, Result};
 pub(super) const AGENT: &str = include_str!("../../../../../page/dist/agent.js");
 /// Names both the isolated world and its message handler.
 pub(super) const NAME: &str = "agentDock";
+/// GTK's scrollbars lie over a box's content, and take the presses meant for it even while they are invisible.
+const NO_SCROLLBARS: &str = "* { scrollbar-width: none !important }";
 
 #[derive(Default)]
 pub(super) struct Agents {
@@ -119,6 +121,7 @@ fn install(manager: UserContentManager) -> Rc<Switchboard> {
     manager.register_script_message_handler_with_reply(NAME, Some(NAME));
     let (frames, time) = (UserContentInjectedFrames::AllFrames, UserScriptInjectionTime::Start);
     manager.add_script(&UserScript::for_world(AGENT, frames, time, NAME, &[], &[]));
+    manager.add_style_sheet(&UserStyleSheet::new(NO_SCROLLBARS, frames, UserStyleLevel::User, &[], &[]));
     board
 }
 

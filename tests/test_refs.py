@@ -1,0 +1,112 @@
+"""A ref means the element that was shown, in the row that was shown, or nothing."""
+
+import re
+
+import pytest
+
+from support.acting import LOG, log_of, refused, verified
+from support.calls import js
+from support.snapshots import ref_of, text_of
+
+SEND = "<button onclick='log.push(this.closest(\"[data-who]\").dataset.who)'>Send</button>"
+LAYOUTS = {
+    "list": ("<ul id=all>{}</ul>", "<li data-who={0}><b>{0}</b> <i>2 min ago</i> {1}</li>"),
+    "table": (
+        "<table><tbody id=all>{}</table>",
+        "<tr data-who={0}><td><b>{0}</b><td><i>2 min ago</i><td>{1}</tr>",
+    ),
+    "cards": (
+        "<div id=all>{}</div>",
+        "<div data-who={0}><h3><b>{0}</b></h3><p><i>2 min ago</i><div>{1}</div></div>",
+    ),
+    "divs": (
+        "<div id=all>{}</div>",
+        "<div data-who={0}><div>{1}</div><div><b>{0}</b></div><div><i>2 min ago</i></div></div>",
+    ),
+}
+SWAP = """{ const [a, b] = document.querySelectorAll('[data-who]');
+  for (const [row, who] of [[a, 'Bob'], [b, 'Ann']])
+    row.querySelector('b').textContent = row.dataset.who = who }"""
+
+
+def people(page, layout, names=("Ann", "Bob", "Cy")):
+    """The browser, and the ref of the first person's button."""
+    outer, row = LAYOUTS[layout]
+    browser = page(
+        f"{LOG}<h1>Chats</h1><p id=news>News</p>"
+        + outer.format("".join(row.format(it, SEND) for it in names))
+    )
+    return browser, re.findall(r'(e\d+) button "Send"', text_of(browser))[0]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_ref_follows_its_row_through_unrelated_changes(page, layout):
+    browser, ann = people(page, layout)
+    changes = [
+        "news.innerHTML = '<button>New</button> Other news'",
+        "all.querySelector('i').textContent = '3 min ago'",
+        "all.append(all.firstChild)",
+        "all.innerHTML = all.innerHTML",
+        "all.firstChild.remove()",
+        "all.firstChild.remove()",
+    ]
+    for change in changes:
+        js(browser, f"{change}; 0")
+        verified(browser, "click", target=ann)
+    assert log_of(browser) == ["Ann"] * len(changes)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize(
+    "change",
+    [
+        SWAP,
+        "all.firstChild.remove(); all.innerHTML = all.innerHTML",
+        "all.querySelector('button').textContent = 'Block'",
+    ],
+    ids=["reused", "removed", "renamed"],
+)
+def test_a_ref_whose_row_says_something_else_is_stale(page, layout, change):
+    browser, ann = people(page, layout)
+    js(browser, f"{change}; 0")
+    assert refused(browser, "click", target=ann).code == "STALE_REF"
+    assert log_of(browser) == []
+
+
+def test_a_row_that_is_reused_as_the_pointer_arrives_is_not_pressed(page):
+    browser, ann = people(page, "list")
+    js(browser, f"addEventListener('pointermove', () => {SWAP}, {{once: true}})")
+    refused(browser, "click", target=ann)
+    assert log_of(browser) == []
+
+
+def test_several_twins_are_ambiguous(page):
+    browser = page("<p id=p><button>Go</button>")
+    ref = ref_of(text_of(browser), "button")
+    js(browser, "p.innerHTML += p.innerHTML")
+    error = refused(browser, "click", target=ref)
+    assert error.code == "AMBIGUOUS_TARGET" and len(error.details["candidates"]) == 2
+
+
+def test_a_namesake_that_stood_beside_it_is_no_twin(page):
+    browser = page("<button id=a>Go</button><button>Go</button>")
+    first = re.findall(r"(e\d+) button", text_of(browser))[0]
+    js(browser, "a.remove()")
+    assert refused(browser, "click", target=first).code == "STALE_REF"
+
+
+def test_a_dialog_that_now_asks_about_something_else_is_stale(page):
+    browser = page("<dialog open><h2>Confirm</h2><p id=p>Delete a.txt?</p><button>Yes</button></dialog>")
+    ref = ref_of(text_of(browser), "button")
+    js(browser, "p.textContent = 'Delete b.txt?'")
+    assert refused(browser, "click", target=ref).code == "STALE_REF"
+
+
+def test_refs_of_other_documents_and_snapshots_are_refused(page):
+    browser = page("<button>Go</button>")
+    snapshot = browser.call("snapshot")
+    short = ref_of(snapshot["text"], "button")
+    browser.call("reload")
+    for ref in [short, f"@{snapshot['snapshot_id']}:{short}", "e99999999"]:
+        assert refused(browser, "click", target=ref).code == "STALE_REF"
+    assert refused(browser, "click", target=f"@snone:{short}").code == "SNAPSHOT_NOT_FOUND"
