@@ -25,6 +25,9 @@ interface Request {
   expires: number;
 }
 
+/** Core's limit on a result. Refused here, a larger answer never takes the host's memory. */
+const MAX_ANSWER_MB = 64;
+
 /** Names this document to the host. The page never learns it. */
 export const frameId = crypto.getRandomValues(new BigUint64Array(1))[0]?.toString(36) ?? "";
 
@@ -53,8 +56,8 @@ function receive(message: string | undefined): void {
   if (!message) return;
   const space = message.indexOf(" ");
   const id = message.slice(0, space);
-  const succeed = (value: unknown) => post(id, toJson({ value: value ?? null }));
-  const fail = (thrown: unknown) => post(id, toJson({ error: describeFailure(thrown) }));
+  const succeed = (value: unknown) => post(id, bounded(toJson({ value: value ?? null })));
+  const fail = (thrown: unknown) => post(id, bounded(toJson({ error: describeFailure(thrown) })));
   try {
     const result = run(JSON.parse(message.slice(space + 1)));
     if (result instanceof Promise) {
@@ -66,6 +69,12 @@ function receive(message: string | undefined): void {
   } catch (thrown) {
     fail(thrown);
   }
+}
+
+function bounded(answer: string): string {
+  if (answer.length <= MAX_ANSWER_MB << 20) return answer;
+  const message = `the page's answer is over the limit of ${MAX_ANSWER_MB} MB`;
+  return toJson({ error: { code: "ACTION_FAILED", message, suggestion: "Ask for a part of the page." } });
 }
 
 function run(request: Request): unknown {

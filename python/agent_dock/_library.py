@@ -108,7 +108,12 @@ _decode = json.JSONDecoder().raw_decode
 
 
 def c_json(value: object) -> bytes:
-    return _encode(value).encode()
+    try:
+        return _encode(value).encode()
+    except RecursionError:
+        raise invalid("the arguments are nested too deeply") from None
+    except (TypeError, ValueError) as cause:
+        raise invalid(f"the arguments cannot be JSON: {cause}") from None
 
 
 def request(function: Callable[..., int], *args: object) -> dict[str, Any]:

@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 
 use url::{Host, Url};
 
-use crate::{Error, ErrorCode, Result};
+use crate::{Error, ErrorCode, Result, arguments};
 
+/// The engine copies an address many times over, in the host and in the network process that sessions share.
+const MAX_CHARS: usize = 2_000_000;
 const SCHEMES: [&str; 5] = ["http", "https", "file", "about", "data"];
 const PAGE_EXTENSIONS: [&str; 3] = ["html", "htm", "xhtml"];
 /// Names that have no public certificate.
@@ -13,6 +15,7 @@ const LOCAL_SUFFIXES: [&str; 5] = [".localhost", ".local", ".test", ".internal",
 
 /// `absolute` says which file a relative path would name.
 pub fn parse(typed: &str, absolute: impl Fn(&str) -> Result<PathBuf>) -> Result<Url> {
+    arguments::check_length("the address", typed, MAX_CHARS)?;
     let text = unwrap_quotes(typed.trim());
     if text.is_empty() {
         return Err(Error::invalid("the address is empty"));
@@ -105,6 +108,9 @@ fn not_an_address(text: &str, cause: impl std::fmt::Display) -> Error {
 
 /// An address as it may be shown or stored.
 pub fn without_credentials(address: &str) -> String {
+    if address.len() > MAX_CHARS {
+        return without_credentials(&address[..address.floor_char_boundary(MAX_CHARS)]) + "…";
+    }
     let Some(mut url) = address.contains('@').then(|| Url::parse(address).ok()).flatten() else {
         return address.to_owned();
     };

@@ -7,6 +7,8 @@ use serde_json::{Map, Value};
 use crate::{Error, Result};
 
 const MAX_ARGUMENT_BYTES: usize = 64 << 20;
+/// A parsed value takes many times the room of its text.
+const MAX_ITEMS: usize = 1_000_000;
 
 pub type Arguments = Map<String, Value>;
 
@@ -18,6 +20,7 @@ pub fn from_text(text: &str) -> Result<Value> {
             MAX_ARGUMENT_BYTES >> 20
         )));
     }
+    check_item_count(text).map_err(|fault| Error::invalid(format!("the arguments hold {fault}")))?;
     if text.trim().is_empty() {
         return Ok(Value::Null);
     }
@@ -27,6 +30,34 @@ pub fn from_text(text: &str) -> Result<Value> {
         }
         cause => Error::invalid(format!("the arguments are not JSON: {cause}")),
     })
+}
+
+/// Counts the items of all arrays and objects in JSON text, without parsing it.
+pub fn check_item_count(json: &str) -> Result<(), String> {
+    if json.len() <= MAX_ITEMS {
+        return Ok(());
+    }
+    let (mut bytes, mut in_string, mut count) = (json.bytes(), false, 0);
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'\\' => _ = bytes.next(),
+            b'"' => in_string = !in_string,
+            b',' | b'[' | b'{' if !in_string => count += 1,
+            _ => continue,
+        }
+        if count > MAX_ITEMS {
+            return Err(format!("more than the limit of {MAX_ITEMS} items"));
+        }
+    }
+    Ok(())
+}
+
+/// Refuses a text that is longer than its use can bear.
+pub fn check_length(what: &str, text: &str, limit: usize) -> Result<()> {
+    match text.len() > limit && text.chars().nth(limit).is_some() {
+        true => Err(Error::invalid(format!("{what} is over the limit of {limit} characters"))),
+        false => Ok(()),
+    }
 }
 
 /// The members of an arguments object. A null member counts as absent.

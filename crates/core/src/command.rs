@@ -11,7 +11,7 @@ use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
 use crate::arguments::{self, Arguments};
-use crate::{Call, Error, Result};
+use crate::{Call, Delivery, Error, Result, reply};
 
 const MAX_TIMEOUT_MS: u64 = 24 * 60 * 60 * 1000;
 
@@ -86,7 +86,13 @@ impl CommandSpec {
                 SchemaSettings::default().for_serialize().into_generator().into_root_schema_for::<C::Output>()
             },
             run: |call, arguments| {
-                to_raw_value(&call.run(arguments::parse::<C>(arguments)?)?).map_err(Error::internal)
+                let result =
+                    to_raw_value(&call.run(arguments::parse::<C>(arguments)?)?).map_err(Error::internal)?;
+                reply::check_result_size(result.get().len()).map_err(|error| match C::EFFECT {
+                    EffectClass::Reads => error,
+                    _ => error.or_delivery(Delivery::DeliveredUnverified),
+                })?;
+                Ok(result)
             },
         }
     }

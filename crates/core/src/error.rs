@@ -6,6 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+const LONGEST_MESSAGE_BYTES: usize = 10_000;
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -126,6 +128,19 @@ impl Error {
 
     pub fn with_details(mut self, details: Value) -> Self {
         self.details = Some(Box::new(details));
+        self
+    }
+
+    /// A message may quote a caller or a page at any length. Its ends hold our own words, so the middle goes.
+    pub(crate) fn shortened(mut self) -> Self {
+        for text in std::iter::once(&mut self.message).chain(&mut self.suggestion) {
+            if text.len() > LONGEST_MESSAGE_BYTES {
+                let half = LONGEST_MESSAGE_BYTES / 2;
+                let (start, end) =
+                    (text.floor_char_boundary(half), text.ceil_char_boundary(text.len() - half));
+                *text = format!("{}…[{} bytes left out]…{}", &text[..start], end - start, &text[end..]);
+            }
+        }
         self
     }
 

@@ -40,6 +40,7 @@ mod navigation;
 mod offshoots;
 mod options;
 mod picture;
+mod quota;
 pub mod redact;
 pub mod refs;
 pub mod render;

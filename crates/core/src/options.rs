@@ -10,6 +10,7 @@ use crate::command::schema_of;
 use crate::state::State;
 use crate::{Caller, Error, HostList, Result, arguments, home};
 
+/// In device pixels, each of which the host and the display keep in memory.
 const MAX_VIEWPORT_SIDE: u32 = 8192;
 const SCALES: [f64; 4] = [1.0, 2.0, 3.0, 4.0];
 const MAX_USER_AGENT_BYTES: usize = 1000;
@@ -28,13 +29,15 @@ impl Default for Viewport {
 }
 
 impl Viewport {
-    pub(crate) fn check(self) -> Result<()> {
+    pub(crate) fn check(self, scale: Option<f64>) -> Result<()> {
         let Self { width, height } = self;
-        if [width, height].iter().all(|side| (1..=MAX_VIEWPORT_SIDE).contains(side)) {
+        let longest = MAX_VIEWPORT_SIDE / scale.map_or(1, |scale| scale as u32);
+        if [width, height].iter().all(|side| (1..=longest).contains(side)) {
             return Ok(());
         }
+        let at_scale = scale.map(|scale| format!(" at a `scale` of {scale}")).unwrap_or_default();
         Err(Error::invalid(format!(
-            "the viewport is {width}×{height}; each side must be 1 to {MAX_VIEWPORT_SIDE}"
+            "the viewport is {width}×{height}; each side must be 1 to {longest}{at_scale}"
         )))
     }
 }
@@ -204,7 +207,7 @@ impl SessionOptions {
         if self.scale.is_some_and(|scale| !SCALES.contains(&scale)) {
             return Err(Error::invalid("`scale` must be 1, 2, 3 or 4: the engine has no other"));
         }
-        self.viewport.check()
+        self.viewport.check(self.scale)
     }
 }
 

@@ -3,9 +3,11 @@
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::value::RawValue;
 
-use crate::Result;
+use crate::{Error, ErrorCode, Result};
 
 const ENVELOPE_VERSION: &str = "1";
+/// page/src/channel.ts holds the page agent's answers to the same.
+const MAX_RESULT_BYTES: usize = 64 << 20;
 
 /// Serialises as `{version, ok, command, data}` or `{version, ok: false, command, error}`.
 #[derive(Debug)]
@@ -18,6 +20,15 @@ impl Reply {
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).expect("an envelope holds only JSON")
     }
+}
+
+pub(crate) fn check_result_size(bytes: usize) -> Result<()> {
+    if bytes <= MAX_RESULT_BYTES {
+        return Ok(());
+    }
+    let message = format!("the result is over the limit of {} MB", MAX_RESULT_BYTES >> 20);
+    Err(Error::new(ErrorCode::ActionFailed, message)
+        .suggest("Ask for a part of it, or save a picture or PDF to a `path`."))
 }
 
 impl Serialize for Reply {

@@ -13,6 +13,7 @@ use crate::deadline::{Cancel, Deadline};
 use crate::downloads::Downloads;
 use crate::events::EventLog;
 use crate::holders::Holders;
+use crate::quota::Seat;
 use crate::refs::RefStore;
 use crate::state::State;
 use crate::trace::Recorder;
@@ -37,6 +38,7 @@ pub struct Session {
     pub(crate) page_exec: Mutex<commands::page_exec::Memory>,
     recorder: Option<Recorder>,
     turn: ReentrantMutex<()>,
+    _seat: Seat,
 }
 
 impl Session {
@@ -56,7 +58,8 @@ impl Session {
     fn shared(options: SessionOptions, first_state: Option<State>) -> Result<Arc<Self>> {
         let new = |options: SessionOptions| {
             let windows = WindowList::new(Downloads::new(options.download_folder()));
-            Arc::new(Self {
+            Ok(Arc::new(Self {
+                _seat: Seat::take()?,
                 recorder: options.id().and_then(Recorder::new),
                 options,
                 first_state,
@@ -67,14 +70,14 @@ impl Session {
                 confirmations: Confirmations::default(),
                 page_exec: Mutex::default(),
                 turn: ReentrantMutex::new(()),
-            })
+            }))
         };
-        let Some(id) = options.id().map(str::to_owned) else { return Ok(new(options)) };
+        let Some(id) = options.id().map(str::to_owned) else { return new(options) };
         let mut named = NAMED.lock();
         named.retain(|_, session| session.strong_count() > 0);
         let live = named.get(&id).and_then(Weak::upgrade);
         let Some(session) = live.filter(|session| !session.holders.all_gone.is_cancelled()) else {
-            let session = new(options);
+            let session = new(options)?;
             named.insert(id, Arc::downgrade(&session));
             return Ok(session);
         };
@@ -130,7 +133,7 @@ impl Session {
         let traced =
             self.recorder.as_ref().filter(|_| !is_onlooker).and_then(|recorder| recorder.start(spec, given));
         let start = std::time::Instant::now();
-        let result = args.and_then(run);
+        let result = args.and_then(run).map_err(Error::shortened);
         // Only a name from the table is logged: any other text came from the caller.
         let name = spec.map_or("unknown", |spec| spec.name);
         let elapsed_ms = start.elapsed().as_secs_f64() * 1000.0;

@@ -10,8 +10,9 @@ use serde_json::{Value, json};
 
 use crate::agent::Agent;
 use crate::refs::{Identity, Ref};
-use crate::{Call, Error, ErrorCode, Result};
+use crate::{Call, Error, ErrorCode, Result, arguments};
 
+pub(crate) const MAX_SELECTOR_CHARS: usize = 100_000;
 /// How often to look again at a page that reports no change: styles and layout change silently.
 pub(crate) const RECHECK: Duration = Duration::from_millis(100);
 
@@ -60,6 +61,7 @@ pub enum Query {
 
 impl Target {
     pub fn parse(text: &str) -> Result<Self> {
+        arguments::check_length("the target", text, MAX_SELECTOR_CHARS)?;
         let text = text.trim();
         if let Some(parsed) = Ref::parse(text) {
             return Ok(Self::Ref(parsed));

@@ -17,6 +17,8 @@ use crate::{folders, verbs};
 
 pub const ACCEPTED: [u8; 1] = [1];
 const DEFAULT_IDLE_SECONDS: u64 = 3600;
+/// The library takes no larger arguments.
+const MAX_INPUT_BYTES: u64 = 64 << 20;
 
 /// A command line, and all that the owner may know of the process that was given it.
 #[derive(Serialize, Deserialize)]
@@ -35,7 +37,7 @@ pub struct Request {
 
 impl Request {
     pub fn here(words: &[String]) -> Result<Self> {
-        let input = verbs::has_flag(words, "--stdin").then(|| io::read_to_string(io::stdin())).transpose();
+        let input = verbs::has_flag(words, "--stdin").then(read_input).transpose();
         let idle_seconds =
             variable("AGENT_DOCK_IDLE_SECONDS").map_or(Ok(DEFAULT_IDLE_SECONDS), |s| s.trim().parse());
         Ok(Self {
@@ -63,6 +65,15 @@ impl Request {
         let mut line = String::new();
         BufReader::new(stream).read_line(&mut line)?;
         Ok(serde_json::from_str(&line)?)
+    }
+}
+
+fn read_input() -> io::Result<String> {
+    let mut input = io::stdin().take(MAX_INPUT_BYTES + 1);
+    let text = io::read_to_string(&mut input);
+    match input.limit() {
+        0 => Err(io::Error::other(format!("it is over the limit of {} MB", MAX_INPUT_BYTES >> 20))),
+        _ => text,
     }
 }
 

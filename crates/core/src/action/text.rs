@@ -9,6 +9,7 @@ use super::keyboard::Recipient;
 use super::verify::Verdict;
 use super::{Action, Mechanism, Outcome};
 use crate::agent::Agent;
+use crate::arguments::check_length;
 use crate::keys::{Chord, Key, Modifiers};
 use crate::navigation::ignore_timeout;
 use crate::target::{Located, Target};
@@ -17,6 +18,7 @@ use crate::{Delivery, Error, ErrorCode, Result};
 /// Up to here the page gets a turn after every key, as masks and code boxes need. Then keys go in bursts.
 const PACED_KEYS: usize = 200;
 const BURST: usize = 100;
+const MAX_TYPED_CHARS: usize = 100_000;
 const MAX_SLIDER_ROUNDS: usize = 8;
 const MAX_SLIDER_KEYS: f64 = 2000.0;
 
@@ -133,6 +135,7 @@ impl Action<'_> {
 
     /// Types at the caret, or at the end of a field that does not have the focus.
     pub fn type_text(&mut self, target: &Target, text: &str, delay: Duration, submit: bool) -> Result<()> {
+        check_length("text to type", text, MAX_TYPED_CHARS).map_err(|error| error.suggest("Use `fill`."))?;
         let text = text.replace("\r\n", "\n");
         let keys: Vec<Chord> = text
             .chars()

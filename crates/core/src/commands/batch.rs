@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use crate::arguments::{self, Arguments};
 use crate::command::{Command, CommandSpec, EffectClass};
+use crate::reply::check_result_size;
 use crate::{Call, Delivery, Error, Reply, Result, commands};
 
 const MAX_STEPS: usize = 200;
@@ -59,7 +60,7 @@ impl Command for Batch {
         };
         let checked =
             self.steps.into_iter().enumerate().map(|(at, step)| step.check().map_err(|e| in_step(at, e)));
-        let (mut replies, mut has_changed) = (Vec::new(), false);
+        let (mut replies, mut has_changed, mut bytes) = (Vec::new(), false, 0);
         let mut steps = checked.collect::<Result<Vec<_>>>()?;
         if let Some((spec, arguments)) = steps.last_mut().filter(|_| self.observe)
             && spec.arguments_schema().pointer("/properties/observe").is_some()
@@ -67,7 +68,12 @@ impl Command for Batch {
             arguments.entry("observe").or_insert(true.into());
         }
         for (index, (spec, arguments)) in steps.into_iter().enumerate() {
-            let reply = call.session.step(call, spec.name, arguments.into());
+            let mut reply = call.session.step(call, spec.name, arguments.into());
+            if let Ok(result) = &reply.result {
+                has_changed |= spec.effect != EffectClass::Reads;
+                bytes += result.get().len();
+                reply.result = check_result_size(bytes).and(reply.result);
+            }
             let failure = reply.result.as_ref().err().cloned();
             replies.push(reply);
             if let Some(mut error) = failure {
@@ -77,7 +83,6 @@ impl Command for Batch {
                 }
                 return Err(in_step(index, error).with_details(json!({ "steps": replies })));
             }
-            has_changed |= spec.effect != EffectClass::Reads;
         }
         Ok(Replies { steps: replies })
     }

@@ -170,7 +170,7 @@ impl Command for Resize {
 
     fn run(self, call: &Call) -> Result<Viewport> {
         let viewport = Viewport { width: self.width, height: self.height };
-        viewport.check()?;
+        viewport.check(call.session.options().scale)?;
         let page = Agent::main(&call.window()?, &call.deadline)?;
         page.window
             .ask_page(&call.deadline, "the window to resize", |view, done| view.resize(viewport, done))?;

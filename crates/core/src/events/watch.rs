@@ -6,6 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::agent::Agent;
+use crate::arguments::check_length;
+use crate::target::MAX_SELECTOR_CHARS;
 use crate::{Call, Error, ErrorCode, Result};
 
 const BODY_CHARS: RangeInclusive<u32> = 100..=1_000_000;
@@ -105,7 +107,9 @@ impl Watch {
             self.listeners.len() <= MAX_LISTENERS,
             format!("a session has at most {MAX_LISTENERS} listeners"),
         )?;
-        self.listeners.iter().try_for_each(|Listener { id, event, debounce_ms, .. }| {
+        self.listeners.iter().try_for_each(|Listener { id, selector, event, debounce_ms, .. }| {
+            check_length("`selector`", selector, MAX_SELECTOR_CHARS)?;
+            check_length("`event`", event, MAX_ID_CHARS)?;
             let id_chars = id.chars().count();
             require(
                 (1..=MAX_ID_CHARS).contains(&id_chars),

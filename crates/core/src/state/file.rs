@@ -10,12 +10,14 @@ use url::Url;
 
 use super::State;
 use super::cookie::{Cookie, Fault, SameSite, domain_of, expiry_of, flag_of, plain_text};
-use crate::{Error, Result, files};
+use crate::{Error, Result, arguments, files};
 
 const VERSION: u64 = 1;
 const MAX_FILE_BYTES: u64 = 64 << 20;
 /// The engine's quota for one origin.
 const MAX_STORAGE_BYTES: usize = 5 << 20;
+/// Setting them holds up the network process that sessions share. Browsers keep about 3,300.
+const MAX_COOKIES: usize = 20_000;
 const HTTP_ONLY_PREFIX: &str = "#HttpOnly_";
 
 impl State {
@@ -45,6 +47,7 @@ impl State {
             None => Err("it is empty".into()),
             // A syntax error gives the line and column, and quotes nothing.
             Some('{' | '[') => {
+                arguments::check_item_count(text).map_err(|fault| format!("it holds {fault}"))?;
                 Self::from_json(&serde_json::from_str(text).map_err(|cause| format!("bad JSON: {cause}"))?)
             }
             Some(_) => Ok(Self { cookies: netscape_cookies(text)?, ..Self::default() }),
@@ -117,7 +120,15 @@ impl State {
 
 /// A JSON array of cookies. One without a domain is for `page`.
 pub fn cookies_of(json: &Value, page: Option<&Url>) -> Result<Vec<Cookie>, Fault> {
+    check_cookie_count(json.as_array().map_or(0, Vec::len))?;
     each(json, "cookies", |cookie| Cookie::from_json(cookie, page))
+}
+
+fn check_cookie_count(count: usize) -> Result<(), Fault> {
+    match count > MAX_COOKIES {
+        true => Err(format!("{count} cookies are over the limit of {MAX_COOKIES}")),
+        false => Ok(()),
+    }
 }
 
 /// Reads an array that may be absent. A fault gets the place of its item.
@@ -137,8 +148,9 @@ fn netscape_cookies(text: &str) -> Result<Vec<Cookie>, Fault> {
     let is_cookie =
         |line: &str| line.starts_with(HTTP_ONLY_PREFIX) || !(line.is_empty() || line.starts_with('#'));
     let lines = text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r')).zip(1..);
+    let lines = lines.filter(|(line, _)| is_cookie(line.trim()));
+    check_cookie_count(lines.clone().count())?;
     lines
-        .filter(|(line, _)| is_cookie(line.trim()))
         .map(|(line, number)| netscape_cookie(line.trim()).map_err(|fault| format!("line {number}: {fault}")))
         .collect()
 }

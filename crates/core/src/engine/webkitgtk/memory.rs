@@ -6,13 +6,13 @@
 use std::cell::RefCell;
 use std::collections::{HashMap, VecDeque};
 use std::ffi::{c_int, c_void};
-use std::{env, fs, ptr};
+use std::{fs, ptr};
 
 use once_cell::sync::OnceCell;
 use parking_lot::Mutex;
 
 use super::children;
-use crate::{Error, Result};
+use crate::{Result, quota};
 
 const VARIABLE: &str = "AGENT_DOCK_MEMORY_LIMIT_MB";
 const DEFAULT_LIMIT_MB: u64 = 4096;
@@ -30,14 +30,7 @@ thread_local! {
 }
 
 pub fn limit_mb() -> Result<u64> {
-    let read = || {
-        let Some(text) = env::var(VARIABLE).ok().filter(|text| !text.is_empty()) else {
-            return Ok(DEFAULT_LIMIT_MB);
-        };
-        let limit = text.trim().parse().ok().filter(|&limit| limit > 0);
-        limit.ok_or_else(|| Error::invalid(format!("{VARIABLE} is `{text}`, not a number of megabytes")))
-    };
-    LIMIT_MB.get_or_try_init(read).copied()
+    LIMIT_MB.get_or_try_init(|| quota::limit_from(VARIABLE, "megabytes", DEFAULT_LIMIT_MB)).copied()
 }
 
 /// Call on the UI thread whenever a new process may be about to run a page.

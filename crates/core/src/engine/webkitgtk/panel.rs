@@ -80,7 +80,7 @@ impl Panel {
     /// The parent's size, unless it has gone.
     pub fn room(&self) -> Option<Viewport> {
         let (_, _, width, height) = ignoring_x_errors(|| self.parent.geometry())?;
-        Some(Viewport { width: width as u32, height: height as u32 }).filter(|room| room.check().is_ok())
+        Some(Viewport { width: width as u32, height: height as u32 }).filter(|room| room.check(None).is_ok())
     }
 
     /// A window manager gives the keyboard to toplevels only.
