@@ -194,6 +194,17 @@ def test_half_a_character_and_smuggled_ones_do_not_get_out(page):
     assert lines_of(browser) == ['"a\ufffd b 😀"']
 
 
+def test_a_ref_works_where_a_name_or_row_has_half_a_character(page):
+    rows = "".join(f"<li>{who} {'😀' * 200}! <button>Pick</button>" for who in ["Ana", "Bert"])
+    browser = page(
+        f"<ul onclick='picked++'>{rows}<li><button id=cut></button></ul>"
+        "<script>picked = 0; cut.append('Cut \\ud83d')</script>"
+    )
+    for button in browser.find(role="button").matches:
+        browser.click(button)
+    assert browser.eval("picked") == 3
+
+
 def test_frames_are_inline_with_working_refs_and_bounds(page, site, other_site):
     frame = (
         "<body style='margin:0'><iframe title={} src='{}' style='border:0;margin:10px;width:500px'></iframe>"

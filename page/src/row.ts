@@ -46,6 +46,9 @@ function isWordy(text: string): boolean {
 }
 
 /** The pieces of text in a node, in order. A field's value counts only where nothing else tells rows apart. */
+/** Half of a character, which our own cuts leave too, comes back from the host as U+FFFD. */
+const asReported = (text: string) => text.toWellFormed();
+
 const textsIn = perPass((holder: Node): string[] => {
   const texts: string[] = [];
   const fields: HTMLInputElement[] = [];
@@ -76,7 +79,7 @@ const textsIn = perPass((holder: Node): string[] => {
       .filter(({ type }) => /^(text|email)$/.test(type))
       .slice(0, 2)
       .flatMap(unedited),
-  ];
+  ].map(asReported);
 });
 
 /** What we type into a field does not make its row another. */
@@ -122,9 +125,9 @@ const headingIn = perPass((holder: Element) => holder.querySelector(HEADINGS));
 
 function textsOf(kind: Kind, holder: Element): string[] {
   if (kind === "in") return textsIn(holder);
-  if (kind === "title") return titleOf(holder);
-  if (kind === "link") return [holder.getAttribute("href") ?? ""];
-  return textsBeside(holder, kind === "before" ? "previousSibling" : "nextSibling");
+  if (kind === "title") return titleOf(holder).map(asReported);
+  if (kind === "link") return [asReported(holder.getAttribute("href") ?? "")];
+  return textsBeside(holder, kind === "before" ? "previousSibling" : "nextSibling").map(asReported);
 }
 
 function isOperable(element: Element): boolean {

@@ -47,7 +47,10 @@ function traversalFrom(root: Element): Traversal {
   return { root, visited: new Set(), referenced: false, withHidden: !isRendered(root) };
 }
 
-const keptName = perPass((element: Element) => squeeze(textAlternative(element, traversalFrom(element))));
+/** Well formed, so that it still equals what the host was told. */
+const keptName = perPass((element: Element) =>
+  squeeze(textAlternative(element, traversalFrom(element))).toWellFormed(),
+);
 
 export function nameOf(element: Element): string {
   return inOnePass(() => keptName(element));
