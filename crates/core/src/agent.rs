@@ -47,6 +47,13 @@ impl Frames {
     pub fn parent_of(&self, frame: &Frame) -> Option<&Arc<Frame>> {
         self.get(self.parent_ids.get(&frame.id)?)
     }
+
+    /// A greeting passes through the page. One that put a frame inside itself would make a walk upwards endless.
+    fn may_hold(&self, parent: &str, child: &str) -> bool {
+        let mut ancestors =
+            std::iter::successors(Some(parent), |id| self.parent_ids.get(*id).map(String::as_str));
+        self.get(child).is_some() && ancestors.all(|ancestor| ancestor != child)
+    }
 }
 
 impl WindowState {
@@ -57,7 +64,7 @@ impl WindowState {
                 let frame = Arc::new(Frame { id, ref_numbers: Mutex::default() });
                 if main { frames.main = Some(frame) } else { frames.children.push(frame) }
             }
-            Notice::Child { frame } if frames.get(&frame).is_some() => {
+            Notice::Child { frame } if frames.may_hold(&id, &frame) => {
                 drop(frames.parent_ids.insert(frame, id))
             }
             Notice::Parsed if frames.main.as_ref().is_some_and(|main| main.id == id) => {

@@ -10,6 +10,9 @@ const LONGEST_MESSAGE_BYTES: usize = 10_000;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// In bytes.
+const KEPT_AT_EACH_END: usize = 290;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub enum ErrorCode {
@@ -93,7 +96,14 @@ impl Error {
         Self { code, message: message.into(), suggestion: None, details: None, disposition: None }
     }
 
+    /// The message may quote input of any size, so a long one loses its middle.
     pub fn invalid(message: impl Into<String>) -> Self {
+        let mut message = message.into();
+        let head = message.ceil_char_boundary(KEPT_AT_EACH_END);
+        let tail = message.floor_char_boundary(message.len().saturating_sub(KEPT_AT_EACH_END));
+        if head < tail {
+            message.replace_range(head..tail, "…");
+        }
         Self::new(ErrorCode::InvalidArgs, message)
     }
 

@@ -146,7 +146,7 @@ impl Chord {
     }
 
     fn keys(self) -> impl DoubleEndedIterator<Item = Key> {
-        self.modifiers.iter().map(Key::Modifier).chain([self.key])
+        self.modifiers.iter().map(Key::Modifier).filter(move |&held| held != self.key).chain([self.key])
     }
 
     pub fn downs(self) -> Vec<Input> {

@@ -75,7 +75,7 @@ impl Target {
             Some(("text", text)) => (unquote(text.trim()), |text| Query::Text { text }),
             _ => (text, |text| Query::Bare { text }),
         };
-        if rest.is_empty() {
+        if rest.trim().is_empty() {
             return Err(Error::invalid("the target is empty"));
         }
         Ok(Self::Query(query(rest.to_owned())))
@@ -92,10 +92,14 @@ impl Target {
             Value::String(text) => Self::parse(&text),
             // A match, a candidate or a node of a tree stands for its ref.
             Value::Object(mut shown) if shown.contains_key("ref_id") => {
-                Self::from_json(shown["ref_id"].take())
+                let wanted = shown["ref_id"].take();
+                let refusal = || Error::invalid(format!("the `ref_id` {wanted} is not a ref such as e5"));
+                wanted.as_str().and_then(Ref::parse).map(Self::Ref).ok_or_else(refusal)
             }
             Value::Object(_) => match serde_json::from_value(value) {
-                Ok(RoleAndName { role: None, name: None }) => {
+                Ok(RoleAndName { role, name })
+                    if role.iter().chain(&name).all(|text| text.trim().is_empty()) =>
+                {
                     Err(Error::invalid("the target needs a role or a name"))
                 }
                 Ok(RoleAndName { role, name }) => Ok(Self::Query(Query::Role { role, name })),

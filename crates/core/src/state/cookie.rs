@@ -164,11 +164,14 @@ pub(super) fn domain_of(text: &str, has_subdomains: Option<bool>) -> Result<Stri
     let name = text.trim_start_matches('.');
     let bracketed = name.parse::<std::net::Ipv6Addr>().map(|address| format!("[{address}]"));
     let url = Url::parse(&format!("http://{}", bracketed.as_deref().unwrap_or(name)));
+    // A URL's host may hold a semicolon, and other scripts' full stops become dots.
+    let is_name = |name: &str| !name.contains(';') && !name.starts_with('.');
     match url.as_ref().ok().filter(|url| url.path() == "/" && url.username().is_empty()).and_then(Url::host) {
-        Some(Host::Domain(name)) if has_subdomains => Ok(format!(".{name}")),
+        Some(Host::Domain(name)) if has_subdomains && is_name(name) => Ok(format!(".{name}")),
+        Some(Host::Domain(name)) if is_name(name) => Ok(name.into()),
         Some(Host::Ipv6(address)) => Ok(address.to_string()),
-        Some(host) => Ok(host.to_string()),
-        None => Err("its domain is not a host name".into()),
+        Some(Host::Ipv4(address)) => Ok(address.to_string()),
+        _ => Err("its domain is not a host name".into()),
     }
 }
 
@@ -187,7 +190,8 @@ pub(super) fn expiry_of(text: &str) -> Result<Option<i64>, Fault> {
         Some(number) => number,
         None => date_of(text).ok_or("its expiry is not epoch seconds, an ISO 8601 date or an HTTP date")?,
     };
-    Ok(Some(seconds.min(LATEST_EXPIRY) as i64))
+    // Saved as 0 or less, an expired cookie would come back as a session cookie.
+    Ok(Some(seconds.clamp(1.0, LATEST_EXPIRY) as i64))
 }
 
 fn date_of(text: &str) -> Option<f64> {
