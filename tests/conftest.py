@@ -1,5 +1,7 @@
 """Fixtures for every test. Helpers that are not fixtures, such as `eventually`, come from `support`."""
 
+import ctypes
+import json
 import os
 from pathlib import Path
 
@@ -25,6 +27,13 @@ def library():
 def binary(library):
     """The agent-dock program that was built with the library."""
     return library.with_name("agent-dock")
+
+
+@pytest.fixture(scope="session")
+def command_table(library):
+    envelope = ctypes.c_char_p()
+    ctypes.CDLL(str(library)).ad_describe(ctypes.byref(envelope))
+    return json.loads(envelope.value)["data"]["commands"]
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -1,6 +1,3 @@
-import ctypes
-import json
-
 import pytest
 
 from support.command_line import CommandLine
@@ -21,10 +18,3 @@ def dock(binary, tmp_path_factory):
     program = CommandLine(binary, tmp_path_factory.mktemp("home"), tmp_path_factory.mktemp("work"))
     yield program
     program.close_all()
-
-
-@pytest.fixture(scope="session")
-def command_table(library):
-    envelope = ctypes.c_char_p()
-    ctypes.CDLL(str(library)).ad_describe(ctypes.byref(envelope))
-    return json.loads(envelope.value)["data"]["commands"]

@@ -31,6 +31,8 @@ mod error;
 pub mod events;
 pub mod exact;
 mod files;
+#[cfg(test)]
+mod fuzz;
 mod holders;
 mod home;
 mod hosts;

@@ -3,6 +3,8 @@
 
 mod budget;
 mod diff;
+#[cfg(test)]
+mod fuzz;
 mod markdown;
 mod memory;
 mod nested;
