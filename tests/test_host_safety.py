@@ -221,3 +221,13 @@ os.getuid() or os.setuid(65534)""")
     assert "threads or processes" in refusal(lambda: host.run("Browser()")).message
     assert host.run("browser.call('eval', expression='6 * 7')")["value"] == 42
     assert host.finish() == (0, "")
+
+
+def test_a_call_after_a_pause_leaves_the_hosts_memory_sound(start_host):
+    # With these, a large string has pages of its own, so that using it after it is freed ends the host.
+    host = start_host(Malloc="1", MALLOC_MMAP_THRESHOLD_="131072")
+    host.open()
+    # WebKit replaces its JavaScript VM in the host after ten idle seconds, and shows no sign of it.
+    host.run("threading.Event().wait(11)")
+    host.run("browser.call('find', css='#' + 'x' * 1_000_000)")
+    assert host.run("sum(browser.call('find', css=f'html, #a{n}')['count'] for n in range(3000))") == 3000

@@ -3,7 +3,7 @@
 import { AgentError } from "./errors";
 
 declare const webkit: {
-  messageHandlers: { agentDock: { postMessage(message: string): Promise<string | undefined> } };
+  messageHandlers: { agentDock: { postMessage(message: string): Promise<void> } };
 };
 
 export type Method = (args: never) => unknown;
@@ -49,11 +49,12 @@ export function notifyGone(frame: string): void {
 }
 
 function post(requestId: string, json: string): void {
-  host.postMessage(`${frameId} ${requestId} ${json}`).then(receive, () => {});
+  host.postMessage(`${frameId} ${requestId} ${json}`).catch(receive);
 }
 
-function receive(message: string | undefined): void {
-  if (!message) return;
+/** A request comes as a rejection (see the host's `PendingReply`). WebKit's own start with no id. */
+function receive({ message }: Error): void {
+  if (!/^\d+ /.test(message)) return;
   const space = message.indexOf(" ");
   const id = message.slice(0, space);
   const succeed = (value: unknown) => post(id, bounded(toJson({ value: value ?? null })));

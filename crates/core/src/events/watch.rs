@@ -79,12 +79,14 @@ impl Watch {
         watch.check()?;
         // Any document's agent can check the selectors, before anything has changed.
         let window = call.session.window_or_new(&call.deadline)?;
-        while Agent::main(&window, &call.deadline)?.call_unless_gone::<()>(call, "checkWatch", &watch)?.is_none() {}
+        while Agent::main(&window, &call.deadline)?
+            .call_unless_gone::<()>(call, "checkWatch", &watch)?
+            .is_none()
+        {}
         *call.session.events().watch.lock() = watch.clone();
 
         let json = serde_json::to_string(&watch).map_err(Error::internal)?;
-        window
-            .ask_engine(&call.deadline, "the engine", |view, done| view.watch_from_start(json, done))?;
+        window.ask_engine(&call.deadline, "the engine", |view, done| view.watch_from_start(json, done))?;
         let windows = call.session.windows.all();
         let mut failures = windows
             .iter()

@@ -112,8 +112,7 @@ fn install(manager: UserContentManager) -> Rc<Switchboard> {
     manager.connect_local(&format!("script-message-with-reply-received::{NAME}"), false, move |values| {
         guarded(|| {
             let message = values[1].get::<javascriptcore::Value>().ok()?;
-            let message =
-                Message::parse(&message.to_str(), PendingReply { reply: values[2].clone(), message })?;
+            let message = Message::parse(&message.to_str(), PendingReply(values[2].clone()))?;
             weak.upgrade().map(|board| board.route(message))
         });
         Some(true.into())
@@ -161,19 +160,16 @@ pub(super) fn receive(page: &Page, message: Message) -> Option<()> {
 }
 
 /// A `WebKitScriptMessageReply`, which the bindings lack. Dropped, it replies with `undefined`.
-struct PendingReply {
-    reply: glib::Value,
-    message: javascriptcore::Value,
-}
+struct PendingReply(glib::Value);
 
 impl PendingReply {
+    /// Sends the text as an error, which needs no JavaScript value. WebKit replaces its own JavaScript VM after ten
+    /// idle seconds, and a string from the earlier one would then be left dangling in the new one.
     fn send(self, text: &str) {
-        let Some(context) = self.message.context() else { return };
-        let value = javascriptcore::Value::new_string(&context, Some(text));
-        // SAFETY: `reply` holds a reference to the signal's boxed reply, which has not been sent yet.
+        // SAFETY: the value holds a reference to the signal's boxed reply, which has not been sent yet.
         unsafe {
-            let reply = glib::gobject_ffi::g_value_get_boxed(self.reply.to_glib_none().0);
-            ffi::webkit_script_message_reply_return_value(reply.cast(), value.to_glib_none().0);
+            let reply = glib::gobject_ffi::g_value_get_boxed(self.0.to_glib_none().0);
+            ffi::webkit_script_message_reply_return_error_message(reply.cast(), text.to_glib_none().0);
         }
     }
 }
