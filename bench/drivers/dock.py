@@ -31,8 +31,7 @@ class DockSession(Session):
         self.call("back")
 
     def eval(self, expression: str) -> object:
-        # In a list, since a string alone is printed without its quotes.
-        return json.loads(self.call("eval", expression=f"[{expression}]"))[0]
+        return json.loads(self.call("eval", expression=expression))
 
     def snapshot(self) -> str:
         return self.call("snapshot", max_chars=0)
@@ -101,6 +100,14 @@ class DockSession(Session):
 
     def act(self, command: str, target: Target | None, **arguments: object) -> str:
         return self.call(command, **arguments, **({"target": _target(target)} if target else {}))
+
+
+class PrintingSession(DockSession):
+    """An interface whose replies are text."""
+
+    def eval(self, expression: str) -> object:
+        # In a list, since a string alone is printed without its quotes.
+        return json.loads(self.call("eval", expression=f"Promise.all([{expression}])"))[0]
 
 
 def readable(command: str, data: dict[str, Any]) -> str:

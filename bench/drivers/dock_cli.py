@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 from bench.drivers import Session, Target
-from bench.drivers.dock import LIBRARY, PROGRAM, DockDriver, DockSession
+from bench.drivers.dock import LIBRARY, PROGRAM, DockDriver, PrintingSession
 
 
 class DockCli(DockDriver):
@@ -28,7 +28,7 @@ class DockCli(DockDriver):
         )
 
 
-class CliSession(DockSession):
+class CliSession(PrintingSession):
     def __init__(self, environment: dict[str, str]) -> None:
         self._environment = environment
 

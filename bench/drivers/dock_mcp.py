@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from bench.drivers import Session
-from bench.drivers.dock import PROGRAM, DockDriver, DockSession
+from bench.drivers.dock import PROGRAM, DockDriver, PrintingSession
 from bench.drivers.mcp_client import McpClient
 
 MARKS = re.compile(r"</?untrusted \w+>")
@@ -17,7 +17,7 @@ class DockMcp(DockDriver):
         return McpSession(self.scratch)
 
 
-class McpSession(DockSession):
+class McpSession(PrintingSession):
     def __init__(self, folder: Path) -> None:
         self._client = McpClient([PROGRAM, "mcp"], folder)
 
