@@ -28,7 +28,10 @@ export function focusedElement(): Element | null {
 /** Every element under `root` in document order, inside open shadow roots too. */
 export function allElements(root: ParentNode = document, found: Element[] = []): Element[] {
   if (root instanceof Element && root.shadowRoot) allElements(root.shadowRoot, found);
-  for (const element of root.querySelectorAll("*")) {
+  const elements = root.querySelectorAll("*");
+  // A list's iterator is several times slower than its index.
+  for (let at = 0, count = elements.length; at < count; at++) {
+    const element = elements[at] as Element;
     found.push(element);
     if (element.shadowRoot) allElements(element.shadowRoot, found);
   }

@@ -23,9 +23,8 @@ const CARDS =
   "[data-id], [data-key], [data-index], .card, .item, [class$=-card], [class$=-item], [class$=-row]";
 const HEADINGS = "h2, h3, h4, h5, h6, [role=heading]";
 /** What these hold is a control's state, or no text of the row's own. */
-const UNTELLING = `script, style, template, select, textarea, [contenteditable], [role=combobox], [role=listbox],
-  [role=menu], [role=tooltip], [role=timer], [role=status], [role=alert], [role=progressbar], output,
-  li :is(ul, ol), [role=treeitem] [role=group]`;
+const UNTELLING_TAGS = words("script style template select textarea output");
+const UNTELLING_ROLES = words("combobox listbox menu tooltip timer status alert progressbar");
 const EMPHASIS = words("b strong em i mark code");
 const MAX_TEXTS = 30;
 const LONGEST_TEXT = 120;
@@ -45,15 +44,24 @@ function isWordy(text: string): boolean {
   return /\p{L}/u.test(text) && !TICKING.test(text);
 }
 
-/** The pieces of text in a node, in order. A field's value counts only where nothing else tells rows apart. */
+function isUntelling(element: Element): boolean {
+  const [tag, role] = [element.localName, element.getAttribute("role") ?? ""];
+  if (UNTELLING_TAGS.has(tag) || UNTELLING_ROLES.has(role) || element.hasAttribute("contenteditable"))
+    return true;
+  const mayNest = tag === "ul" || tag === "ol" || role === "group";
+  return mayNest && matches(element, "li :is(ul, ol), [role=treeitem] [role=group]");
+}
+
 /** Half of a character, which our own cuts leave too, comes back from the host as U+FFFD. */
 const asReported = (text: string) => text.toWellFormed();
 
+/** The pieces of text in a node, in order. A field's value counts only where nothing else tells rows apart. */
 const textsIn = perPass((holder: Node): string[] => {
   const texts: string[] = [];
   const fields: HTMLInputElement[] = [];
   let run = "";
   const endRun = () => {
+    if (run === "") return;
     for (const part of run.replace(/\s+/g, " ").split(AGE)) {
       const text = part.trim();
       if (!/[\p{L}\p{N}\p{Emoji_Presentation}]/u.test(text)) continue;
@@ -68,7 +76,9 @@ const textsIn = perPass((holder: Node): string[] => {
     if (!isPart) endRun();
     if (node instanceof HTMLImageElement) run = node.alt;
     else if (node instanceof HTMLInputElement) fields.push(node);
-    else if (node === holder || !matches(node, UNTELLING)) flatChildren(node).forEach(visit);
+    else if (node instanceof SVGSVGElement)
+      node.querySelectorAll("title, text, foreignObject").forEach(visit);
+    else if (node === holder || !isUntelling(node)) flatChildren(node).forEach(visit);
     if (!isPart) endRun();
   };
   visit(holder);
@@ -143,14 +153,18 @@ function isOperable(element: Element): boolean {
 function shapeOf(element: Element): string {
   const tag = element.localName;
   return tag === "div" || tag === "span"
-    ? `${tag} ${element.getAttribute("role") ?? element.classList[0]}`
+    ? `${tag} ${element.getAttribute("role") ?? /\S+/.exec(element.getAttribute("class") ?? "")?.[0]}`
     : tag;
 }
 
-const elementsByShape = perPass((_: Document) => Map.groupBy(allElements(), shapeOf));
-const namesakesByShape = perPass((shape: string) =>
-  Map.groupBy(elementsByShape(document).get(shape) ?? [], (element) => nameOf(element)),
-);
+const elementsByTag = perPass((_: Document) => Map.groupBy(allElements(), (element) => element.localName));
+const shapesOfTag = perPass((tag: string) => Map.groupBy(elementsByTag(document).get(tag) ?? [], shapeOf));
+const byName = perPass((alike: Element[]) => Map.groupBy(alike, (element) => nameOf(element)));
+
+function namesakesOf(element: Element): Element[] {
+  const alike = shapesOfTag(element.localName).get(shapeOf(element)) ?? [];
+  return byName(alike).get(nameOf(element)) ?? [];
+}
 
 /** For each ancestor of any of these namesakes, whether it holds several. */
 const sharedAncestors = perPass((namesakes: Element[]) => {
@@ -179,13 +193,16 @@ const isWholePage = perPass((holder: Element): boolean => {
   return parent !== null && parent.childElementCount < 20 && isWholePage(parent) && isAlone();
 });
 
+const isRow = perPass(
+  (holder: Element) =>
+    matches(holder, ROWS) ||
+    (matches(holder, ARTICLES) &&
+      [holder.previousElementSibling, holder.nextElementSibling].some((it) => it?.matches(ARTICLES))),
+);
+
 function placeOf(element: Element): [Kind, Element] | undefined {
   const lineage = lineageOf(element);
   const saysMore = (holder: Element) => textsIn(holder).length > textsIn(element).length;
-  const isRow = (holder: Element) =>
-    matches(holder, ROWS) ||
-    (matches(holder, ARTICLES) &&
-      [holder.previousElementSibling, holder.nextElementSibling].some((it) => it?.matches(ARTICLES)));
   const row = lineage.find(
     (holder) =>
       isRow(holder) && (holder === element ? matches(holder, ROWS) && !nameOf(holder) : saysMore(holder)),
@@ -197,7 +214,7 @@ function placeOf(element: Element): [Kind, Element] | undefined {
   }
   if (!isOperable(element)) return undefined;
   const name = nameOf(element);
-  const namesakes = namesakesByShape(shapeOf(element)).get(name) ?? [];
+  const namesakes = namesakesOf(element);
   const isKnownByText = !name && !CONTROLS.has(roleOf(element)) && textsIn(element).length > 0;
   const card = namesakes.length > 1 && lineage.findLast((holder) => !sharedAncestors(namesakes).get(holder));
   if (card && textsIn(card).length < MAX_TEXTS) {

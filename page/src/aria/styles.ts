@@ -50,6 +50,12 @@ export const DARK = 190;
 /** A pale background has no channel below this. */
 export const PALE = 204;
 
+const DARK_KEYWORD =
+  /^(inherit|black|navy|blue|green|red|gr[ae]y|maroon|purple|teal|olive|brown|dark[a-z]+)$/;
+const PALE_KEYWORD = /^(transparent|initial|white|whitesmoke|ghostwhite|aliceblue|ivory|snow|lightyellow)$/;
+const LEGIBLE_SIZE =
+  /^(inherit|small|medium|(x+-)?large|larger|([89]|[1-9]\d+)(\.\d+)?(px|pt)|(0?\.[89]|[1-9])[\d.]*r?em|([89]\d|\d{3})[\d.]*%)$/;
+
 function darkestChannel(color: string): number {
   const channels = /^rgb\((\d+), (\d+), (\d+)\)$/.exec(color)?.slice(1).map(Number);
   return channels ? Math.min(...channels) : Number.NaN;
@@ -59,15 +65,11 @@ function darkestChannel(color: string): number {
 function tempered(aspect: number, property: string, value: string): number {
   switch (property) {
     case "color":
-      return value === "black" || darkestChannel(value) < DARK ? Aspect.darkInk : aspect;
+      return DARK_KEYWORD.test(value) || darkestChannel(value) < DARK ? Aspect.darkInk : aspect;
     case "font-size":
-      return /^(([89]|[1-9]\d+)(\.\d+)?(px|pt)|(0?\.[89]|[1-9])[\d.]*r?em|([89]\d|\d{3})[\d.]*%)$/.test(value)
-        ? Aspect.darkInk
-        : aspect;
+      return LEGIBLE_SIZE.test(value) ? Aspect.darkInk : aspect;
     case "background-color":
-      return /^(transparent|initial|white)$/.test(value) || darkestChannel(value) >= PALE
-        ? Aspect.paleBackground
-        : aspect;
+      return PALE_KEYWORD.test(value) || darkestChannel(value) >= PALE ? Aspect.paleBackground : aspect;
     case "background-image":
       return value === "none" || value === "initial" ? Aspect.paleBackground : aspect;
     case "white-space-collapse":
@@ -243,6 +245,8 @@ class StyleIndex {
 
   /** Notes the aspects of an element and its descendants. One tight loop is several times quicker than asking as we walk. */
   tabulate(element: Element, table: Map<Element, number>, levels: number): number {
+    // A drawing has many elements, and the index knows nothing of them.
+    if (!(element instanceof HTMLElement)) return EVERY_OWN;
     // A shadow tree has sheets of its own, which also reach its host and the host's children.
     const isHost = element.shadowRoot !== null;
     let aspects = isHost || levels === 0 ? EVERY : this.lookUp(element) | (this.matched.get(element) ?? 0);
@@ -254,8 +258,7 @@ class StyleIndex {
     return aspects;
   }
 
-  private lookUp(element: Element): number {
-    if (!(element instanceof HTMLElement)) return EVERY_OWN;
+  private lookUp(element: HTMLElement): number {
     let aspects = this.ofTag(element.localName) | (isHandled(element) ? Aspect.attributes : 0);
     for (const name of element.getAttributeNames()) {
       if (name === "class") aspects |= this.ofClasses(element.className);
