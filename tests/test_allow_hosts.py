@@ -130,7 +130,8 @@ def test_no_way_reaches_another_host(site, other_site, proxy, scheme, tmp_path):
     state = {
         "cookies": [{**cookie, "domain": each.host} for each in (site, other_site)],
         "origins": [
-            {"origin": each.origin, "localStorage": [{"name": "token", "value": "t"}]} for each in (site, other_site)
+            {"origin": each.origin, "localStorage": [{"name": "token", "value": "t"}]}
+            for each in (site, other_site)
         ],
     }
     (tmp_path / "state.json").write_text(json.dumps(state))
@@ -162,7 +163,10 @@ def test_a_refused_navigation_names_the_host_and_keeps_the_page(site, other_site
             effects = browser.call("click", target=name)["effects"]
             assert effects == [{"kind": "navigation_failed", "url": away, "reason": reason}], name
         assert [window["title"] for window in browser.call("windows")["windows"]] == ["Home"]
-        for leaving in (f"<meta http-equiv=refresh content='0; {away}'>", f"<script>location = '{away}'</script>"):
+        for leaving in (
+            f"<meta http-equiv=refresh content='0; {away}'>",
+            f"<script>location = '{away}'</script>",
+        ):
             assert failure(browser, "open", url=site.page(leaving)).code == "POLICY_DENIED"
     assert not other_site.connections
 
@@ -174,7 +178,9 @@ def test_names_ports_and_local_files(site, other_site, browser, tmp_path):
         limited.call("open", url=site.url())
 
         def reaches(host, port=site.port):
-            return js(limited, f"fetch('http://{host}:{port}', {{ mode: 'no-cors' }}).then(() => true, () => false)")
+            return js(
+                limited, f"fetch('http://{host}:{port}', {{ mode: 'no-cors' }}).then(() => true, () => false)"
+            )
 
         assert all(map(reaches, ["wide.localhost", "a.b.wide.localhost", "exact.localhost", "127.0.0.1"]))
         assert not any(map(reaches, ["notwide.localhost", "a.exact.localhost", "localhost"]))

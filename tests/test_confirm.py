@@ -182,7 +182,9 @@ def test_closing_ends_a_request(asking, person, pool):
     assert "closed" in str(waiting.exception(timeout=30))
 
 
-@pytest.mark.parametrize(("decide", "cause"), [(lambda _: 1 / 0, ZeroDivisionError), (lambda _: "no", TypeError)])
+@pytest.mark.parametrize(
+    ("decide", "cause"), [(lambda _: 1 / 0, ZeroDivisionError), (lambda _: "no", TypeError)]
+)
 def test_a_faulty_callback_denies_and_is_the_cause(asking, person, decide, cause):
     person.decide = decide
     with pytest.raises(PolicyDeniedError) as caught:
@@ -197,12 +199,25 @@ def test_a_callback_may_use_the_browser(asking, person):
         return "keep" in asking.snapshot()
 
     person.decide = decide
-    asking.batch([{"command": "page_exec", "cmd": "Storage.localStorageSet", "args": {"args": {"key": "k", "value": "v"}}}])
+    asking.batch(
+        [
+            {
+                "command": "page_exec",
+                "cmd": "Storage.localStorageSet",
+                "args": {"args": {"key": "k", "value": "v"}},
+            }
+        ]
+    )
     assert stored(asking) == ["k", "kept"]
 
 
 def test_the_host_chooses_files(asking, person, tmp_path):
-    contents = {"note.txt": "\ufeffnée".encode(), "dot.png": b"\x89PNG", "big.txt": b"x" * 100_000, "raw.bin": b"\xff\0"}
+    contents = {
+        "note.txt": "\ufeffnée".encode(),
+        "dot.png": b"\x89PNG",
+        "big.txt": b"x" * 100_000,
+        "raw.bin": b"\xff\0",
+    }
     for name, content in contents.items():
         (tmp_path / name).write_bytes(content)
     person.decide = lambda _: Approval(files=[tmp_path / name for name in contents])

@@ -144,6 +144,8 @@ def test_allow_eval_false_runs_no_script(site):
         script = "document.title = 'After'"
         assert failure(browser, "eval", expression=script).code == "POLICY_DENIED"
         assert failure(browser, "wait", expression=script).code == "POLICY_DENIED"
-        assert failure(browser, "open", url=f"data:text/html,<script>{script}</script>").code == "POLICY_DENIED"
+        assert (
+            failure(browser, "open", url=f"data:text/html,<script>{script}</script>").code == "POLICY_DENIED"
+        )
         assert failure(browser, "open", url=f"javascript:{script}").code == "INVALID_ARGS"
         assert "Before" in browser.call("snapshot")["text"]

@@ -46,13 +46,19 @@ def show(_session, site):
 @pytest.fixture
 def framed(show, site, other_site):
     inner = site.page("<title>Inner</title><p>inner")
-    far = other_site.page(f"<title>Far</title><p>far</p><input><iframe src={inner}></iframe><script>who='far'</script>")
+    far = other_site.page(
+        f"<title>Far</title><p>far</p><input><iframe src={inner}></iframe><script>who='far'</script>"
+    )
     near = site.page("<title>Near</title><p>near<script>who='near'</script>")
-    return show(f"<p>top</p><iframe name=far src={far} width=400 height=300></iframe><iframe name=near src={near}></iframe>")
+    return show(
+        f"<p>top</p><iframe name=far src={far} width=400 height=300></iframe><iframe name=near src={near}></iframe>"
+    )
 
 
 def test_query_selector_describes_selects_and_outlines(show):
-    run = show("<div><p>one</p><p id=b class=x style='color: red; width: 50px'>two <i hidden>no</i></p></div>")
+    run = show(
+        "<div><p>one</p><p id=b class=x style='color: red; width: 50px'>two <i hidden>no</i></p></div>"
+    )
     before = run.eval("document.body.outerHTML")
     found = run("DOM.querySelector", selector="#b")
     assert list(found) == ["tag", "attrs", "xpath", "text", "rect", "computed", "framework"]
@@ -69,7 +75,9 @@ def test_query_selector_describes_selects_and_outlines(show):
 
 
 def test_a_target_is_a_selector_an_xpath_or_a_ref(show):
-    run = show("<button>One</button><button>Two</button><svg><g></g><rect id=r /></svg><form><input name=id></form>")
+    run = show(
+        "<button>One</button><button>Two</button><svg><g></g><rect id=r /></svg><form><input name=id></form>"
+    )
     ref = run.find(name="Two").matches[0].ref_id
     assert run("DOM.getInnerText", ref=ref) == run("DOM.getInnerText", xpath="//button[2]") == "Two"
     first = run.page_exec("DOM.getInnerText", {"selector": "button"})
@@ -78,7 +86,13 @@ def test_a_target_is_a_selector_an_xpath_or_a_ref(show):
         assert run("DOM.querySelector", xpath=entry["xpath"])["tag"] == entry["tag"]
     run.fails("AMBIGUOUS_TARGET", "DOM.removeNode", selector="button")
     run.fails("AMBIGUOUS_TARGET", "Input.click", xpath="//button")
-    for bad in [{"selector": "p["}, {"xpath": "//["}, {"ref": "One"}, {"selector": "p", "ref": ref}, {"selecter": "p"}]:
+    for bad in [
+        {"selector": "p["},
+        {"xpath": "//["},
+        {"ref": "One"},
+        {"selector": "p", "ref": ref},
+        {"selecter": "p"},
+    ]:
         run.fails("INVALID_ARGS", "DOM.getOuterHTML", **bad)
 
 
@@ -100,7 +114,11 @@ def test_a_selection_does_not_outlive_a_miss_its_element_or_its_page(show):
 
 def test_old_names_and_any_case(show):
     run = show("<p style='margin-top: 3000px'>far</p>")
-    assert run("getInfo", selector="p") == run("highlight", selector="p") == run(" dom.queryselector", selector="p")
+    assert (
+        run("getInfo", selector="p")
+        == run("highlight", selector="p")
+        == run(" dom.queryselector", selector="p")
+    )
     run("scrollIntoView")
     assert run.eval("scrollY") > 2000
     assert "`DOM.getDocument`" in str(run.fails("INVALID_ARGS", "DOM.getDocumnt"))
@@ -112,7 +130,13 @@ def test_lists_and_strings_say_where_they_are_cut(show):
     run = show("<ul>" + "<li class=row>some words of text" * 1500)
     listed = run.page_exec("DOM.querySelectorAll", {"selector": "li"})
     assert (len(listed.result), listed.truncated, listed.note) == (20, True, "cut to 20 of 1500 entries")
-    assert listed.result[1] == {"tag": "li", "id": "", "cls": "row", "text": "some words of text", "xpath": "/html/body/ul/li[2]"}
+    assert listed.result[1] == {
+        "tag": "li",
+        "id": "",
+        "cls": "row",
+        "text": "some words of text",
+        "xpath": "/html/body/ul/li[2]",
+    }
     for cmd in ["DOM.getOuterHTML", "DOM.getInnerText"]:
         cut = run.page_exec(cmd, {"selector": "ul"})
         assert cut.truncated and len(cut.result) == 8000 and cut.result.endswith("...[truncated]")
@@ -126,7 +150,12 @@ def test_the_document_and_the_box_model(show):
     run = show("""<body style='margin: 0'><div id=a class=k style='margin: 5px; padding: 10px; border: 2px solid;
         width: 100px; height: 40px'><p style='margin: 0'><b>deep</b></p></div><i hidden></i>""")
     p = {"tag": "p", "id": "", "cls": "", "children": [], "omitted": 1}
-    assert run("DOM.getDocument")["children"][1]["children"][0] == {"tag": "div", "id": "a", "cls": "k", "children": [p]}
+    assert run("DOM.getDocument")["children"][1]["children"][0] == {
+        "tag": "div",
+        "id": "a",
+        "cls": "k",
+        "children": [p],
+    }
     assert run("DOM.getDocument", depth=0)["children"] == []
     box = run("DOM.getBoxModel", selector="#a")
     assert box["content"] == [17, 17, 100, 40]
@@ -142,10 +171,15 @@ def test_text_is_what_a_person_sees(show):
 
 
 def test_no_command_shows_a_password(show):
-    run = show("""<form><input type=password oninput="this.setAttribute('value', this.value); this.copy = this.value">""")
+    run = show(
+        """<form><input type=password oninput="this.setAttribute('value', this.value); this.copy = this.value">"""
+    )
     seen = [run("Input.setValue", selector="input", value="hunter2")]
     seen.append(run("DOM.setAttribute", selector="input", name="type", value="text"))
-    seen += [run(cmd, selector="input") for cmd in ["DOM.querySelector", "DOM.getOuterHTML", "Runtime.getProperties"]]
+    seen += [
+        run(cmd, selector="input")
+        for cmd in ["DOM.querySelector", "DOM.getOuterHTML", "Runtime.getProperties"]
+    ]
     seen.append(run("DOM.getOuterHTML", selector="html"))
     assert run.eval("document.querySelector('input').getAttribute('value')") == "hunter2"
     assert "hunter2" not in json.dumps(seen)
@@ -168,19 +202,32 @@ def test_styles(show, site, other_site):
         <style>@media (min-width: 9px) {{ .x {{ color: blue }} }} @media print {{ p {{ color: red }} }}
         main {{ & > p {{ left: 1px }} }} nav {{ p {{ left: 2px }} }}</style><main><p class=x>text</main>""")
     matched = run.page_exec("CSS.getMatchedRules", {"selector": "p"})
-    assert matched.result[0] == {"selector": "p", "cssText": "p { margin: 0px; }", "source": site.url("/own.css")}
+    assert matched.result[0] == {
+        "selector": "p",
+        "cssText": "p { margin: 0px; }",
+        "source": site.url("/own.css"),
+    }
     assert [rule["selector"] for rule in matched.result] == ["p", ".x", "& > p"]
     assert far in matched.note
     sheets = [(site.url("/own.css"), 2), (far, None), (None, 4)]
-    assert run("CSS.listStyleSheets") == [{"index": at, "href": href, "rules": n} for at, (href, n) in enumerate(sheets)]
+    assert run("CSS.listStyleSheets") == [
+        {"index": at, "href": href, "rules": n} for at, (href, n) in enumerate(sheets)
+    ]
     assert run("CSS.getStyleSheetText", index=0) == "p { margin: 0px; }\na { top: 0px; }"
     run.fails("ACTION_FAILED", "CSS.getStyleSheetText", index=1)
     run.fails("INVALID_ARGS", "CSS.getStyleSheetText", index=3)
     assert run("CSS.getComputedStyle", selector="p")["color"] == "rgb(0, 0, 255)"
     styles = {"backgroundColor": "red !important", "opacity": 0.5, "--gap": "2px"}
-    assert run("CSS.setStyle", selector="p", styles=styles) == {"backgroundColor": "rgb(255, 0, 0)", "opacity": "0.5", "--gap": "2px"}
+    assert run("CSS.setStyle", selector="p", styles=styles) == {
+        "backgroundColor": "rgb(255, 0, 0)",
+        "opacity": "0.5",
+        "--gap": "2px",
+    }
     run.fails("INVALID_ARGS", "CSS.setStyle", selector="p", styles={"opacity": "1", "color": "nope"})
-    assert run.eval("document.querySelector('p').style.cssText") == "background-color: red !important; opacity: 0.5; --gap: 2px;"
+    assert (
+        run.eval("document.querySelector('p').style.cssText")
+        == "background-color: red !important; opacity: 0.5; --gap: 2px;"
+    )
 
 
 def test_pointer_and_focus(show):
@@ -197,7 +244,9 @@ def test_pointer_and_focus(show):
 
 
 def test_text_and_keys(show, site):
-    run = show("<form action=/sent><input id=a name=q value=old></form>" + LOG % ["keydown", "input", "change"])
+    run = show(
+        "<form action=/sent><input id=a name=q value=old></form>" + LOG % ["keydown", "input", "change"]
+    )
     assert run("Input.setValue", selector="#a", value=14)["post_state"]["value"] == "14"
     run("Input.blur")
     assert run.eval("heard.splice(0)") == ["input a true", "change a false"]
@@ -238,8 +287,13 @@ def test_the_marks_of_other_frameworks(show, mark, name, component):
 def test_meta_and_scrolling(show, site):
     run = show("<title>T</title><div style='height: 3000px; width: 3000px'></div><p id=end>end", path="/meta")
     assert run("Page.getMeta") == {
-        "url": site.url("/meta"), "title": "T", "readyState": "complete", "referrer": "",
-        "ua": site.wait_for("/meta").headers["User-Agent"], "viewport": {"width": 1280, "height": 720}, "framework": None,
+        "url": site.url("/meta"),
+        "title": "T",
+        "readyState": "complete",
+        "referrer": "",
+        "ua": site.wait_for("/meta").headers["User-Agent"],
+        "viewport": {"width": 1280, "height": 720},
+        "framework": None,
     }
     run("Page.scrollTo", left=40)
     assert run("Page.scrollTo", top=500) == {"top": 500, "left": 40}
@@ -252,7 +306,12 @@ def test_reload_navigate_and_open_window(show, site):
     run = show("<p>here", path="/a/here")
     run("Page.reload")
     assert len(site.received("/a/here")) == 2
-    for typed, path in [("next.html", "/a/next.html"), ("b/c?d", "/a/b/c?d"), ("/top", "/top"), (f"127.0.0.1:{site.port}/x", "/x")]:
+    for typed, path in [
+        ("next.html", "/a/next.html"),
+        ("b/c?d", "/a/b/c?d"),
+        ("/top", "/top"),
+        (f"127.0.0.1:{site.port}/x", "/x"),
+    ]:
         assert run("Page.navigate", url=typed)["url"] == site.url(path)
     run.fails("INVALID_ARGS", "Page.navigate", url="JavaScript:alert(1)")
     opened = run("Browser.openWindow", url=site.page("<title>Second</title>"))
@@ -279,10 +338,18 @@ def test_page_id_picks_a_frame(framed, other_site):
     run = framed
     far, near = run("Page.getFrameTree")["frameTree"]["childFrames"]
     assert list(far) == ["id", "url", "name", "title", "src", "readyState", "sameOrigin", "childFrames"]
-    assert [(f["name"], f["title"], f["sameOrigin"]) for f in (far, near)] == [("far", "Far", False), ("near", "Near", True)]
+    assert [(f["name"], f["title"], f["sameOrigin"]) for f in (far, near)] == [
+        ("far", "Far", False),
+        ("near", "Near", True),
+    ]
     assert far["src"] == far["url"] and far["readyState"] == "complete"
     pages = [None, far["id"], "near", far["childFrames"][0]["id"]]
-    assert [run("DOM.getInnerText", selector="p", pageId=page) for page in pages] == ["top", "far", "near", "inner"]
+    assert [run("DOM.getInnerText", selector="p", pageId=page) for page in pages] == [
+        "top",
+        "far",
+        "near",
+        "inner",
+    ]
     run.fails("ELEMENT_NOT_FOUND", "Input.focus", selector="input")
     run("Input.type", selector="input", text="hi", pageId=far["id"])
     run("Input.keyPress", key="Backspace", pageId=far["id"])
@@ -308,19 +375,29 @@ def test_evaluate_is_off_until_enabled(framed):
         ("Promise.resolve('late')", "string", "late"),
     ]:
         assert run("Runtime.evaluate", expression=expression) == {"type": kind, "value": value}
-    assert run("Runtime.evaluate", expression="new Promise(() => {})", awaitPromise=False)["value"] == {"__type": "promise"}
-    titles = [run("Runtime.evaluate", expression="document.title + window.who", contextId=n)["value"] for n in (1, 2, 3)]
+    assert run("Runtime.evaluate", expression="new Promise(() => {})", awaitPromise=False)["value"] == {
+        "__type": "promise"
+    }
+    titles = [
+        run("Runtime.evaluate", expression="document.title + window.who", contextId=n)["value"]
+        for n in (1, 2, 3)
+    ]
     assert titles == ["Farfar", "Nearnear", "Innerundefined"]
     run.fails("ELEMENT_NOT_FOUND", "Runtime.evaluate", expression="1", contextId=4)
     run.fails("SCRIPT_ERROR", "Runtime.evaluate", expression="missing()")
     run.fails("SCRIPT_ERROR", "Runtime.evaluate", expression="1 +")
-    assert run("Runtime.getProperties", expression="Object.assign(Object.create({no: 1}), {a: [1]})") == {"a": [1]}
+    assert run("Runtime.getProperties", expression="Object.assign(Object.create({no: 1}), {a: [1]})") == {
+        "a": [1]
+    }
     run("Runtime.setEvalEnabled", enabled=False)
     run.fails("POLICY_DENIED", "Runtime.evaluate", expression="1")
 
 
 def test_an_elements_properties_need_no_gate(show):
-    run = show("<p id=a></p><script>a.count = 3</script>", headers={"Content-Security-Policy": "script-src 'unsafe-inline'"})
+    run = show(
+        "<p id=a></p><script>a.count = 3</script>",
+        headers={"Content-Security-Policy": "script-src 'unsafe-inline'"},
+    )
     assert run("Runtime.getProperties", selector="#a") == {"count": 3}
 
 
@@ -330,8 +407,20 @@ def test_without_allow_eval_no_command_runs_a_script(site):
         run.fails("POLICY_DENIED", "Runtime.setEvalEnabled", enabled=True)
         run.fails("POLICY_DENIED", "Runtime.evaluate", expression="1")
         with pytest.raises(AgentDockError, match="allow_eval"):
-            run.batch([{"command": "page_exec", "args": {"cmd": "runtime.setevalenabled", "args": {"enabled": True}}}])
-        for selector, name, value in [("#a", "onClick", "x()"), ("#a", "href", " Java\nScript:x()"), ("#s", "src", "/x.js"), ("#f", "srcdoc", "x")]:
+            run.batch(
+                [
+                    {
+                        "command": "page_exec",
+                        "args": {"cmd": "runtime.setevalenabled", "args": {"enabled": True}},
+                    }
+                ]
+            )
+        for selector, name, value in [
+            ("#a", "onClick", "x()"),
+            ("#a", "href", " Java\nScript:x()"),
+            ("#s", "src", "/x.js"),
+            ("#f", "srcdoc", "x"),
+        ]:
             run.fails("POLICY_DENIED", "DOM.setAttribute", selector=selector, name=name, value=value)
         for cmd in ["Browser.download", "Browser.openWindow", "Runtime.fetch"]:
             run.fails("INVALID_ARGS", cmd, url="javascript:x()")
@@ -344,9 +433,18 @@ def test_fetch_is_the_pages_own(show, site, other_site):
     site.route("/long", lambda request: "x" * 60_000)
     run = show("<script>document.cookie = 'k=v'; fetch = null</script>")
     init = {"method": "POST", "body": {"a": 1}}
-    assert run("Runtime.fetch", url="/api", init=init) == {"status": 201, "ok": True, "url": site.url("/api"), "text": "née"}
+    assert run("Runtime.fetch", url="/api", init=init) == {
+        "status": 201,
+        "ok": True,
+        "url": site.url("/api"),
+        "text": "née",
+    }
     request = site.wait_for("/api")
-    assert (request.body, request.headers["Cookie"], request.headers["Origin"]) == (b'{"a":1}', "k=v", site.origin)
+    assert (request.body, request.headers["Cookie"], request.headers["Origin"]) == (
+        b'{"a":1}',
+        "k=v",
+        site.origin,
+    )
     assert run.page_exec("Runtime.fetch", {"url": "long"}).truncated
     run.fails("ACTION_FAILED", "Runtime.fetch", url=other_site.page("private"))
     run.fails("INVALID_ARGS", "Runtime.fetch", url=Path(__file__).as_uri())
@@ -409,7 +507,11 @@ def test_downloads(show, site):
 def test_a_share_is_an_event(show):
     run = show("<p>")
     run("Browser.share", title="T", url="https://example.test/")
-    assert run.events(kinds=["share"]).events[-1].payload == {"title": "T", "text": None, "url": "https://example.test/"}
+    assert run.events(kinds=["share"]).events[-1].payload == {
+        "title": "T",
+        "text": None,
+        "url": "https://example.test/",
+    }
     run.fails("INVALID_ARGS", "Browser.share")
 
 
@@ -417,7 +519,9 @@ def test_fullscreen_fills_the_window_or_frame_until_escape(show, other_site):
     html = """<main style='transform: scale(.5); overflow: hidden'><div id=a style='width: 50px'>a</div></main>
         <p hidden><b>b</b></p>"""
     run = show(f"{html}<iframe name=f width=400 height=300 src={other_site.page(html)}></iframe>")
-    seen = "[a.getBoundingClientRect().width, document.elementFromPoint(innerWidth - 1, innerHeight - 1) == a]"
+    seen = (
+        "[a.getBoundingClientRect().width, document.elementFromPoint(innerWidth - 1, innerHeight - 1) == a]"
+    )
     for frame, width in [(None, 1280), ("f", 400)]:
         assert run("Browser.fullscreen", selector="#a", pageId=frame) == {"fullscreen": True}
         assert run.eval(seen, frame=frame) == [width, True]

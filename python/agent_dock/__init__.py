@@ -8,7 +8,18 @@ from agent_dock._confirm import Approval, ConfirmRequest
 from agent_dock._tools import ToolResult, tools
 from agent_dock.errors import AgentDockError
 
-__all__ = ["AgentDockError", "Approval", "AsyncBrowser", "Browser", "ConfirmRequest", "ToolResult", "errors", "results", "tools", "trace"]
+__all__ = [
+    "AgentDockError",
+    "Approval",
+    "AsyncBrowser",
+    "Browser",
+    "ConfirmRequest",
+    "ToolResult",
+    "errors",
+    "results",
+    "tools",
+    "trace",
+]
 
 if TYPE_CHECKING:
     from agent_dock._async_browser import AsyncBrowser

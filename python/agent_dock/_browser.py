@@ -32,7 +32,9 @@ class Browser(Commands):
     def __init__(self, *, confirm: Confirm | None = None, **options: Unpack[SessionOptions]) -> None:
         """`confirm` decides on each `page_exec` command that needs approval. Without it they are denied."""
         if confirm is not None and not callable(confirm):
-            raise _library.invalid("`confirm` must be a function; to approve everything, pass `unattended=True`")
+            raise _library.invalid(
+                "`confirm` must be a function; to approve everything, pass `unattended=True`"
+            )
         self._library = _library.load()
         _logs.follow_level(self._library)
         self._adapter = self._library.ad_adapter_create_with_options(c_json(options))

@@ -154,7 +154,9 @@ class Confirmer:
             answer = {"approve": decision is True}
         else:
             # Or the answer "no" from `input()` would approve.
-            raise TypeError(f"a confirm callback returns a bool or an Approval, not {type(decision).__name__}")
+            raise TypeError(
+                f"a confirm callback returns a bool or an Approval, not {type(decision).__name__}"
+            )
         library = _library.load()
         if library.ad_answer_confirmation(self._adapter, question.request["id"], _library.c_json(answer)):
             error = _library.last_error(library)
