@@ -7,9 +7,11 @@ use super::display::Display;
 use super::scratch::Scratch;
 
 /// Keeps desktop services, and the warnings about their absence, away from hidden pages.
-const ENGINE_SETTINGS: [(&str, &str); 6] = [
+const ENGINE_SETTINGS: [(&str, &str); 7] = [
     ("DBUS_SESSION_BUS_ADDRESS", "disabled:"),
     ("GDK_BACKEND", "x11"),
+    // GTK would load a graphics driver to choose a visual. WebGL has one of its own.
+    ("GDK_GL", "disable"),
     ("GIO_USE_VFS", "local"),
     ("GSETTINGS_BACKEND", "memory"),
     ("NO_AT_BRIDGE", "1"),
@@ -17,7 +19,9 @@ const ENGINE_SETTINGS: [(&str, &str); 6] = [
 ];
 
 /// Not for WebKit's own processes.
-pub const HOST_SETTINGS: [(&str, &str); 4] = [
+pub const HOST_SETTINGS: [(&str, &str); 5] = [
+    // An offscreen window's pixels then cost nothing until they are drawn, where the X server would fill them.
+    ("GDK_RENDERING", "image"),
     // The host runs none of a page's script, so its copy of JavaScriptCore can do without the fault handlers.
     ("JSC_useJIT", "0"),
     ("JSC_useWasm", "0"),

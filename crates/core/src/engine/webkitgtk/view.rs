@@ -154,6 +154,8 @@ impl Page {
         });
         page.set_viewport(options.viewport);
         page.window.show_all();
+        // Nobody sees this window, and pictures come from the web process.
+        page.window.window().inspect(|window| window.freeze_updates());
         page.connect_life_cycle();
         agent_channel::connect(&page)?;
         preferences::connect(&page);
