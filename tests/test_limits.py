@@ -1,4 +1,4 @@
-"""Past each limit of docs/limits.md, a host with little memory to spare gets a quick, clear refusal and goes on."""
+"""Past each limit of docs/limits.md, a host with little memory gets a quick, clear refusal and goes on."""
 
 import resource
 import time

@@ -114,7 +114,6 @@ impl Window {
             // The form may be on its way already.
             state.check_usable()?;
         }
-        state.crash = None;
         drop(state);
         start()
     }

@@ -97,7 +97,11 @@ impl WindowState {
         match event {
             LoadEvent::HistoryChanged { has_others } => loads.has_history = has_others,
             LoadEvent::External(url) => self.effects.push(Effect::ExternalLink { url }),
-            LoadEvent::Busy(busy) => loads.busy = busy,
+            LoadEvent::Busy(busy) => {
+                loads.busy = busy;
+                // Any sooner, and another thread's read would take the window for an empty one.
+                self.crash.take_if(|_| busy);
+            }
             LoadEvent::Expected(expected) => loads.expected = expected.then(Instant::now),
             LoadEvent::FrameStarted => loads.frames_loading += 1,
             LoadEvent::FrameEnded => loads.frames_loading = loads.frames_loading.saturating_sub(1),
@@ -174,9 +178,9 @@ impl Window {
         let deadline = &call.deadline;
         {
             let mut state = self.state();
-            state.crash = None;
             // Going to a URL cancels the page's dialog.
-            if state.dialog.is_none() || !matches!(destination, Destination::Url(_)) {
+            let leaves_dialog = state.dialog.is_some() && matches!(destination, Destination::Url(_));
+            if state.crash.is_none() && !leaves_dialog {
                 state.check_usable()?;
             }
             state.loads.refusal = None;
