@@ -47,7 +47,8 @@ function show({ sessions, silent }: Board): void {
     ),
   );
   const warnings = silent.map((holder) => `process ${holder} does not answer`);
-  setText(byId("summary"), [counted(sessions.length, "session"), ...warnings].join(" · "));
+  const asking = cards.size > 0 ? [`${cards.size} waiting for you`] : [];
+  setText(byId("summary"), [counted(sessions.length, "session"), ...asking, ...warnings].join(" · "));
   byId("empty").hidden = sessions.length > 0;
 }
 

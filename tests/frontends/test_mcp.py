@@ -117,6 +117,51 @@ def test_other_tools_arguments_are_understood(call, site):
     assert int(call("browser_wait", time=0.05).removeprefix("elapsed_ms=")) >= 50
 
 
+def test_arguments_that_a_model_misplaces_are_understood(call, site):
+    page = "<h1 ondblclick='this.append(`!`)'>Top</h1><p style='height: 5000px'></p><footer>End</footer>"
+    call("browser_open", action="navigate", url=site.page(page))
+    call("browser_click", target="h1", doubleClick=True)
+    assert call("browser_read", action="read", target="h1").startswith("# Top!")
+    assert call("page_exec", cmd="DOM.getInnerText", selector="footer") == '"End"'
+    assert call("page_exec", method="DOM.getInnerText", params={"selector": "footer"}) == '"End"'
+    call("browser_act", action="scroll", direction="down")
+    assert call("browser_eval", script="scrollY") == "600"
+    call("browser_act", action="scroll", target="footer")
+    assert int(call("browser_eval", code="scrollY")) > 4000
+
+
+@pytest.mark.parametrize("mode", ["legacy", "auto"])
+def test_the_clients_user_approves_or_denies(connect, site, mode):
+    asked, answers = [], ["decline", "accept"]
+
+    async def ask(_, request):
+        asked.append(request.message)
+        return mcp.types.ElicitResult(action=answers.pop(0), content={})
+
+    with connect(elicitation_callback=ask, mode=mode) as call:
+        call("browser_open", url=site.page("<h1>Banner</h1>"))
+        assert "POLICY_DENIED" in call.fails("page_exec", cmd="DOM.removeNode", args={"selector": "h1"})
+        assert "Banner" in call("browser_snapshot")
+        call("page_exec", cmd="DOM.removeNode", args={"selector": "h1"})
+        assert "Banner" not in call("browser_snapshot")
+    assert ["Banner" in message for message in asked] == [True, True]
+
+
+def test_without_elicitation_the_watch_page_is_asked(connect, fresh, visit, site):
+    removal = {"cmd": "DOM.removeNode", "args": {"selector": "h1"}}
+    with connect("--session", "helper", env={"AGENT_DOCK_HOME": str(fresh.home)}) as call:
+        call("browser_open", url=site.page("<h1>Banner</h1>"))
+        assert "nobody to ask" in call.fails("page_exec", **removal)
+        with fresh.watching() as link:
+            board = visit(link)
+            board.call("wait", text="helper")
+            waiting = call.start("page_exec", **removal)
+            board.call("click", target='button "Approve"')
+            assert not waiting.result().is_error
+        assert "Banner" not in call("browser_snapshot")
+    eventually(lambda: not list(fresh.home.glob("run/holder*")))
+
+
 def test_a_batch_waits_for_its_last_action_and_shows_what_changed(call, site):
     save = "setTimeout(() => this.after('Saved'), 200)"
     call("browser_open", url=site.page(f'<h1>Notes</h1><input><button onclick="{save}">Save</button>'))
@@ -133,6 +178,10 @@ def test_errors_are_results_that_say_what_to_do(call, site):
     assert step
     assert "the nearest is `target`" in call.fails("browser_click", targt="Pay")
     assert "the nearest is `browser_click`" in call.fails("browser_clik")
+    assert "nearest" not in call.fails("browser_click", target="Pay", slowly=True)
+    assert call.fails("browser_act", action="click", target="Pay").endswith("Use browser_click.")
+    assert call.fails("browser_type").endswith("Use browser_fill with the action `type`.")
+    assert "`root` is an argument of `read`" in call.fails("browser_read", action="find", css="a", root="p")
     assert "`action`" in call.fails("browser_act", target="Pay")
 
 

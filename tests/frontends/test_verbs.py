@@ -218,3 +218,21 @@ def test_doctor_names_the_fix(fresh):
     assert re.search(r"FAILED +browser: .*Xvfb.*\n +.*apt-get install xvfb", result.stdout)
     result = fresh.run("doctor", "--json", env={"AGENT_DOCK_LIBRARY": "/nowhere/lib.so"})
     assert "AGENT_DOCK_LIBRARY" in json.loads(result.stdout)["error"]["suggestion"]
+
+
+def test_short_forms_of_sizes_points_distances_and_times(dock, site):
+    page = "<body onclick='at = [event.x, event.y]' style='height: 5000px; position: relative'>"
+    dock("open", site.page(f"{page}<footer style='position: absolute; bottom: 0'>End</footer>"))
+    dock("resize", "500x400")
+    dock("click", "30", "40")
+    dock("scroll", "300")
+    dock("scroll", "-100")
+    assert dock("eval", "[innerWidth, innerHeight, at, scrollY]") == "[500,400,[30,40],200]"
+    dock("scroll", "to", "footer")
+    assert int(dock("eval", "scrollY")) > 4000
+    assert re.match(r"e\d+ contentinfo ", dock("wait", "footer", "--timeout", "20s"))
+    assert dock.data("wait", "--ms", "0.05s")["elapsed_ms"] >= 50
+    dock("screenshot", "-o", "short.png")
+    assert Image.open(dock.directory / "short.png").size == (500, 400)
+    assert "one JSON object" in dock.fails("page_exec", "DOM.getBoxModel", "selector=p", status=2)
+    dock("close")

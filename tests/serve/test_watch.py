@@ -5,7 +5,7 @@ import signal
 import pytest
 
 from support import eventually
-from support.server import Client
+from support.server import Client, finish
 
 MARKUP = "<img src=x onerror=window.injected=1>"
 PANELS = """[...document.querySelectorAll("#panels article")].map((panel) => panel.innerText)"""
@@ -20,11 +20,8 @@ PICTURE_COLOUR = """(() => {
 
 @pytest.fixture
 def link(program):
-    process = program.start("watch")
-    yield process.stdout.readline().strip()
-    process.send_signal(signal.SIGINT)
-    process.communicate()
-    assert process.returncode == 0
+    with program.watching() as link:
+        yield link
 
 
 def value(browser, expression):
@@ -61,6 +58,34 @@ def test_the_board_follows_the_sessions_of_the_owner_and_of_a_server(program, se
     program("--session", "shopper", "close")
     board.call("wait", text="No session is open")
     assert program.sockets() == []
+
+
+def test_a_person_denies_approves_and_covers_commands(program, serve, link, visit, site):
+    url = site.page(f"<h1>{MARKUP.replace('<', '&lt;')}</h1><h2>Second</h2><h3>Third</h3>")
+    removal = ["page_exec", "DOM.removeNode", '{"selector": "h1"}']
+    program("open", url)
+    assert "nobody to ask" in program.fails(*removal)
+
+    board = visit(link)
+    board.call("wait", text="1 session")
+    for button, status in [("Deny", 1), ("Approve", 0)]:
+        assert "onerror" in program("snapshot")
+        waiting = program.start(*removal)
+        board.call("wait", text="1 waiting for you")
+        assert MARKUP in value(board, "document.querySelector('.card').innerText")
+        board.call("click", target=f'button "{button}"')
+        waiting.communicate()
+        assert waiting.returncode == status
+        board.call("wait", target="css=.card", predicate="gone")
+    assert "onerror" not in program("snapshot")
+
+    session = serve().create(url=url)
+    session.evaluate("1")
+    waiting = session.start("POST", "/commands/page_exec", {"cmd": "DOM.removeNode", "args": {"selector": "h2"}})
+    board.call("click", target="Approve all for 5 min")
+    assert finish(waiting).status == 200
+    session.command("page_exec", cmd="DOM.removeNode", args={"selector": "h3"})
+    assert session.evaluate("document.querySelectorAll('h2, h3').length") == 0
 
 
 def test_the_board_needs_its_own_token(serve, link, visit):

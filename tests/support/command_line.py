@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
+import signal
 import subprocess
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -50,6 +53,18 @@ class CommandLine:
         result = self.run(*words, **options)
         assert (result.returncode, result.stdout) == (status, ""), result.stderr
         return result.stderr
+
+    @contextlib.contextmanager
+    def watching(self) -> Iterator[str]:
+        """The link of a running `agent-dock watch`."""
+        process = self.start("watch")
+        assert process.stdout
+        try:
+            yield process.stdout.readline().strip()
+        finally:
+            process.send_signal(signal.SIGINT)
+            process.communicate()
+        assert process.returncode == 0
 
     def sockets(self) -> list[Path]:
         return list((self.home / "run").glob("*.sock"))

@@ -16,24 +16,25 @@ use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 use tokio::task::JoinHandle;
 
 use crate::failure::{Failure, Result};
-use crate::library::{Browser, Caller};
+use crate::library::Caller;
 use crate::replies::{Confirmation, ToolResult};
+use crate::sessions::Session;
 
 const INPUT_KEY: &str = "approval";
 /// Of the calls that ended before their client came back with an answer.
 const MAX_ABANDONED: usize = 100;
 
-type Question = (Arc<Browser>, Confirmation);
+type Question = (Arc<Session>, Confirmation);
 
 thread_local! {
     /// The library announces a request on the thread of its call.
-    static ASKING: RefCell<Option<(Arc<Browser>, UnboundedSender<Question>)>> = const { RefCell::new(None) };
+    static ASKING: RefCell<Option<(Arc<Session>, UnboundedSender<Question>)>> = const { RefCell::new(None) };
 }
 
-/// For [`Browser::asking`].
+/// For [`crate::library::Browser::asking`]. False if the client cannot ask its user.
 pub fn announce(request: Confirmation) -> bool {
     ASKING.with_borrow(|asking| {
-        asking.as_ref().is_some_and(|(browser, to)| to.send((browser.clone(), request)).is_ok())
+        asking.as_ref().is_some_and(|(session, to)| to.send((session.clone(), request)).is_ok())
     })
 }
 
@@ -41,8 +42,8 @@ pub fn announce(request: Confirmation) -> bool {
 pub struct Line(Option<UnboundedSender<Question>>);
 
 impl Line {
-    pub fn during<T>(self, browser: &Arc<Browser>, call: impl FnOnce() -> T) -> T {
-        ASKING.set(self.0.map(|sender| (browser.clone(), sender)));
+    pub fn during<T>(self, session: &Arc<Session>, call: impl FnOnce() -> T) -> T {
+        ASKING.set(self.0.map(|sender| (session.clone(), sender)));
         let outcome = call();
         ASKING.take();
         outcome
@@ -150,7 +151,7 @@ fn form(request: &Confirmation) -> Result<ElicitRequestParams> {
 }
 
 /// Anything but an acceptance denies.
-fn answer((browser, request): &Question, response: Option<ElicitResult>) {
+fn answer((session, request): &Question, response: Option<ElicitResult>) {
     let approve = response.as_ref().is_some_and(|response| response.action == ElicitationAction::Accept);
     let content: Value = response.and_then(|response| response.content).unwrap_or_default();
     let cover_ms = content["minutes"].as_u64().unwrap_or_default().min(1440) * 60_000;
@@ -161,6 +162,7 @@ fn answer((browser, request): &Question, response: Option<ElicitResult>) {
         .map(|line| line.trim().trim_matches(['"', '\'']));
     let files: Vec<&str> = paths.filter(|path| !path.is_empty()).collect();
     // If the request has ended, its call says why.
-    let _ = browser
+    let _ = session
+        .browser
         .answer(request.id, &json!({ "approve": approve, "dangerAutoOkMs": cover_ms, "files": files }));
 }

@@ -15,9 +15,11 @@ use tokio::sync::RwLock;
 use crate::confinement::Confinement;
 use crate::elicitation::{self, Parked, Progress, Running};
 use crate::failure::{Failure, Result};
-use crate::library::{Arguments, Browser, Library};
+use crate::library::{Arguments, Library};
 use crate::output::Output;
 use crate::replies::{self, ToolResult};
+use crate::sessions::{Session, Sessions};
+use crate::{folders, watch};
 
 #[derive(Args)]
 pub struct Settings {
@@ -31,7 +33,8 @@ pub struct Settings {
 /// Serves until the client hangs up. `options` are the session's.
 pub fn serve(settings: Settings, options: Arguments) -> Result<Output> {
     let tools = Library::load()?.tools()?.into_iter().map(described).collect();
-    let browser = Arc::new(LazyBrowser { options, opened: Mutex::default() });
+    let browser =
+        Arc::new(LazyBrowser { options, sessions: Box::leak(Box::default()), opened: Mutex::default() });
     let server = Server {
         settings,
         tools,
@@ -50,7 +53,7 @@ pub fn serve(settings: Settings, options: Arguments) -> Result<Output> {
     });
     // A thread may be reading standard input, which nothing can interrupt.
     runtime.shutdown_background();
-    browser.opened.lock().take();
+    browser.close();
     served.map(|()| Output::default())
 }
 
@@ -66,18 +69,36 @@ fn described(tool: replies::Tool) -> Tool {
 /// Clients start every server that they know, and many never use this one.
 struct LazyBrowser {
     options: Arguments,
-    opened: Mutex<Option<Arc<Browser>>>,
+    /// Only this one, for the watch page.
+    sessions: &'static Sessions,
+    opened: Mutex<Option<(Arc<Session>, Option<watch::Offer>)>>,
 }
 
 impl LazyBrowser {
-    fn get(&self) -> Result<Arc<Browser>> {
+    fn get(&self) -> Result<Arc<Session>> {
         let mut opened = self.opened.lock();
-        Ok(match &*opened {
-            Some(browser) => browser.clone(),
-            None => opened
-                .insert(Library::load()?.browser(&self.options)?.asking(elicitation::announce).into())
-                .clone(),
-        })
+        if let Some((session, _)) = &*opened {
+            return Ok(session.clone());
+        }
+        let browser = Library::load()?.browser(&self.options)?;
+        let browser = browser.asking(|request| elicitation::announce(request) || watch::is_watched());
+        let session = self.sessions.add(&self.name(), browser);
+        // The tools work without a board.
+        *opened = Some((session.clone(), watch::offer("MCP", self.sessions).ok()));
+        Ok(session)
+    }
+
+    /// What a person knows it by: its `--session`, or else its project's folder.
+    fn name(&self) -> String {
+        let given = self.options.get("session").and_then(|name| name.as_str()).map(str::to_owned);
+        let folder = || Some(folders::working_directory().ok()?.file_name()?.to_string_lossy().into_owned());
+        given.or_else(folder).unwrap_or_else(|| "mcp".into())
+    }
+
+    fn close(&self) {
+        if let Some((session, _offer)) = self.opened.lock().take() {
+            self.sessions.close(&session.name).ok();
+        }
     }
 }
 
@@ -106,8 +127,8 @@ impl Server {
                 false => (None, Some(order.write().await)),
             };
             let call = move || {
-                let browser = browser.get()?;
-                line.during(&browser, || browser.call_tool(&request.name, &arguments, &caller))
+                let session = browser.get()?;
+                line.during(&session, || session.call_tool(&request.name, &arguments, &caller))
             };
             tokio::task::spawn_blocking(call).await.map_err(Failure::internal)?
         }))

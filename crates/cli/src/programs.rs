@@ -20,7 +20,7 @@ pub enum Program {
     Mcp(mcp::Settings),
     /// Serve the /v1 HTTP API, with a browser for each session that a client creates.
     Serve(serve::Settings),
-    /// Serve a live board of the sessions of the command line and of `serve`, and print its link.
+    /// Serve a live board of the sessions of the command line, `mcp` and `serve`, and print its link.
     Watch(watch::Settings),
     /// Install stand-ins for `open` and `xdg-open` that send pages to the agent's browser.
     ///

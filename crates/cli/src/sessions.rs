@@ -1,4 +1,4 @@
-//! The named sessions of a process that serves many: the owner or the HTTP server.
+//! The named sessions of a process that serves many: the owner or a server.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use crate::failure::Result;
 use crate::library::{Arguments, Browser, Caller, Library};
-use crate::replies::Reply;
+use crate::replies::{Reply, ToolResult};
 
 const MAX_TARGET_CHARS: usize = 80;
 
@@ -35,7 +35,7 @@ struct Activity {
 pub struct Action {
     pub command: String,
     pub target: Option<String>,
-    /// The error code, if it failed.
+    /// If it failed: the error code, where the reply has one.
     pub failed: Option<String>,
 }
 
@@ -66,9 +66,14 @@ impl Sessions {
     pub fn open(&self, name: &str, mut options: Arguments) -> Result<Arc<Session>> {
         options.insert("session".into(), name.into());
         let browser = Library::load()?.browser(&options)?.asking(|_| crate::watch::is_watched());
+        Ok(self.add(name, browser))
+    }
+
+    /// Lists the browser, unless the name has one already.
+    pub fn add(&self, name: &str, browser: Browser) -> Arc<Session> {
         let activity = Activity { calls_running: 0, last_used: Instant::now(), last_action: None };
         let session = Arc::new(Session { name: name.into(), browser, activity: activity.into() });
-        Ok(self.0.lock().entry(name.into()).or_insert_with(|| session.clone()).clone())
+        self.0.lock().entry(name.into()).or_insert_with(|| session.clone()).clone()
     }
 
     /// Takes the session off the list and closes it, which fails its calls in progress.
@@ -81,6 +86,26 @@ impl Sessions {
 
 impl Session {
     pub fn call(&self, command: &str, arguments: &Arguments, caller: &Caller) -> Reply {
+        let failed = |reply: &Reply| reply.error().map(|failure| failure.code);
+        self.track(command, arguments, || self.browser.call(command, arguments, caller), failed)
+    }
+
+    pub fn call_tool(&self, tool: &str, arguments: &Arguments, caller: &Caller) -> Result<ToolResult> {
+        let chosen = ["action", "command"].iter().find_map(|name| arguments.get(*name)?.as_str());
+        let command = chosen.unwrap_or(tool.trim_start_matches("browser_"));
+        let failed = |result: &Result<ToolResult>| {
+            (!result.as_ref().is_ok_and(|result| !result.is_error)).then(|| "failed".into())
+        };
+        self.track(command, arguments, || self.browser.call_tool(tool, arguments, caller), failed)
+    }
+
+    fn track<T>(
+        &self,
+        command: &str,
+        arguments: &Arguments,
+        call: impl FnOnce() -> T,
+        failed: impl FnOnce(&T) -> Option<String>,
+    ) -> T {
         let target = ["target", "selector", "cmd"].iter().find_map(|name| arguments.get(*name)?.as_str());
         let target = target.map(|target| target.chars().take(MAX_TARGET_CHARS).collect());
         let action = Action { command: command.into(), target, failed: None };
@@ -89,8 +114,8 @@ impl Session {
             activity.calls_running += 1;
             activity.last_action = Some(action.clone());
         }
-        let reply = self.browser.call(command, arguments, caller);
-        let failed = reply.error().map(|failure| failure.code);
+        let reply = call();
+        let failed = failed(&reply);
         let mut activity = self.activity.lock();
         activity.calls_running -= 1;
         activity.last_used = Instant::now();

@@ -9,6 +9,8 @@ use crate::{Error, Result};
 const MAX_ARGUMENT_BYTES: usize = 64 << 20;
 /// A parsed value takes many times the room of its text.
 const MAX_ITEMS: usize = 1_000_000;
+/// Below this, a name is no slip for another, and naming that would mislead.
+const MIN_LIKENESS: f64 = 0.8;
 
 pub type Arguments = Map<String, Value>;
 
@@ -92,12 +94,13 @@ pub fn parse<T: DeserializeOwned>(arguments: Arguments) -> Result<T> {
     })
 }
 
-/// The error for a `name` that is none of `valid`; it names the nearest one.
+/// The error for a `name` that is none of `valid`; it names the nearest one, if that is near.
 pub fn unknown<'a>(kind: &str, name: &str, valid: impl Iterator<Item = &'a str>) -> Error {
     let name: String = name.chars().take(80).collect();
     let valid: Vec<&str> = valid.collect();
     let likeness = |candidate: &str| strsim::jaro_winkler(&name.to_lowercase(), &candidate.to_lowercase());
     let nearest = valid.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    let nearest = nearest.filter(|nearest| likeness(nearest) >= MIN_LIKENESS);
     let hint = nearest.map(|nearest| format!("; the nearest is `{nearest}`")).unwrap_or_default();
     Error::invalid(format!("unknown {kind} `{name}`{hint}"))
         .suggest(format!("Use one of: {}.", valid.join(", ")))

@@ -57,8 +57,7 @@ export class Panel extends Piece {
     const source = picture && `data:image/jpeg;base64,${picture.base64}`;
     if (source && source !== image.src) Object.assign(image, { src: source, hidden: false });
     setText(this.part(".problem"), problem);
-    setText(this.part(".error-count"), counted(error_count, "console error"));
-    this.part(".error-count").classList.toggle("some", error_count > 0);
+    setText(this.part(".error-count"), error_count > 0 ? counted(error_count, "console error") : "");
     const list = this.part(".errors");
     if (list.textContent === errors.join("")) return;
     const item = (text: string) =>

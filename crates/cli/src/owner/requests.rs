@@ -101,7 +101,8 @@ impl Owner {
         let session =
             self.sessions.open(name, options.clone()).map_err(|failure| match self.sessions.get(name) {
                 Some(_) if failure.code == "INVALID_ARGS" => failure.suggest(
-                    "Leave the options out, or first run `agent-dock close`, which discards its cookies.",
+                    "Leave the options out, or first run `agent-dock close`, which discards its cookies. \
+                     `agent-dock resize` changes the viewport.",
                 ),
                 _ => failure,
             })?;

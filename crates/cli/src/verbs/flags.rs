@@ -67,6 +67,13 @@ impl Flags {
             given.extend(words(matches, &field.positional_id()).map(String::as_str));
             given.extend(words(matches, &field.negation_id()).map(String::as_str));
             given.extend(input.filter(|_| Some(field.name) == last).map(without_last_newline));
+            let in_milliseconds = match given[..] {
+                [time] if field.name.rsplit('_').next() == Some("ms") => {
+                    habits::milliseconds(time).map(|ms| ms.to_string())
+                }
+                _ => None,
+            };
+            let given = in_milliseconds.as_deref().map_or(given, |time| vec![time]);
             match field.schema.value(&given).map_err(|cause| format!("`{}` {cause}", field.name))? {
                 Some(value) => drop(arguments.insert(field.name.into(), value)),
                 None if field.required => return Err(format!("`{}` is missing", field.name)),

@@ -7,11 +7,21 @@ use super::from_verb;
 const SCROLL_STEP: &str = "600";
 
 /// Leading words, and what they stand for. The first that fits is taken.
-const PHRASES: [(&str, &str); 29] = [
+const PHRASES: [(&str, &str); 39] = [
     ("goto", "open"),
     ("navigate", "open"),
     ("go-back", "back"),
     ("go-forward", "forward"),
+    ("refresh", "reload"),
+    ("url", "windows"),
+    ("title", "windows"),
+    ("text", "read"),
+    ("logs", "console"),
+    ("requests", "network"),
+    ("status", "session list"),
+    ("version", "--version"),
+    ("scroll to", "scroll"),
+    ("scroll-into-view", "scroll"),
     ("quit", "close"),
     ("exit", "close"),
     ("dblclick", "click --count=2"),
@@ -49,6 +59,12 @@ pub fn rewrite(words: &[String]) -> Vec<String> {
         ["wait", pause, ..] if milliseconds(pause).is_some() => {
             (2, format!("wait --ms={}", milliseconds(pause).unwrap_or_default()))
         }
+        ["resize", size, ..] if size.split_once('x').is_some_and(|(width, _)| is_number(width)) => {
+            (2, format!("resize {}", size.replacen('x', " ", 1)))
+        }
+        ["click", x, y, ..] if is_number(x) && is_number(y) => (3, format!("click --x={x} --y={y}")),
+        ["scroll"] => (1, format!("scroll --dy={SCROLL_STEP}")),
+        ["scroll", pixels, ..] if pixels.parse::<i32>().is_ok() => (2, format!("scroll --dy={pixels}")),
         ["screenshot", target, ..] if is_element(target) => (1, "screenshot --target".into()),
         ["dialog", "accept", text, ..] if is_value(text) => (2, "dialog --text".into()),
         ["snapshot", root, ..] if !root.starts_with('-') => (1, "snapshot --root".into()),
@@ -75,7 +91,7 @@ pub fn rewrite(words: &[String]) -> Vec<String> {
 }
 
 /// `500`, `500ms` or `0.5s`.
-fn milliseconds(pause: &str) -> Option<u128> {
+pub fn milliseconds(pause: &str) -> Option<u128> {
     let seconds = || Duration::try_from_secs_f64(pause.strip_suffix('s')?.parse().ok()?).ok();
     pause.strip_suffix("ms").unwrap_or(pause).parse().ok().or_else(|| Some(seconds()?.as_millis()))
 }
@@ -93,6 +109,7 @@ pub fn other_names(argument: &str) -> (Option<char>, Option<&'static str>) {
         "compact" => (Some('c'), None),
         "max_depth" => (Some('d'), Some("depth")),
         "root" => (Some('s'), Some("selector")),
+        "path" => (Some('o'), Some("output")),
         "full_page" => (None, Some("full")),
         "new_window" => (None, Some("new-tab")),
         "visible" => (None, Some("headed")),
@@ -105,7 +122,16 @@ pub fn other_names(argument: &str) -> (Option<char>, Option<&'static str>) {
 /// Our way to do what these words, which did not parse, do in another tool.
 pub fn tip(words: &[String]) -> Option<&'static str> {
     Some(match from_verb(words).iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["get", "html", ..] => "agent-dock page_exec DOM.getOuterHTML '{\"selector\": \"h1\"}'",
+        ["links", ..] => "`agent-dock read [ROOT]` gives each link's address, and `find --role link` its ref",
+        ["find", ref rest @ ..] if rest.contains(&"--root") => "agent-dock find --css 'footer a'",
+        ["type", _] => "name the field too: agent-dock type Search hello, or type :focus hello",
+        ["page_exec", _, argument, ..] if !argument.starts_with("--") || argument == "--selector" => {
+            r#"the arguments are one JSON object: agent-dock page_exec DOM.getBoxModel '{"selector": "h1"}'"#
+        }
+        ["close", "--all"] => "`agent-dock session list` names the sessions, and `session end NAME` ends one",
+        ["get", "html", ..] | ["html", ..] => {
+            "agent-dock page_exec DOM.getOuterHTML '{\"selector\": \"h1\"}'"
+        }
         ["get", "styles", ..] => "agent-dock page_exec CSS.getComputedStyle '{\"selector\": \"h1\"}'",
         ["get", "count", ..] => "`agent-dock find --css SELECTOR` lists the matches",
         ["get", "attr", ..] | ["is", ..] => "`agent-dock get TARGET` gives its attributes, states and box",
@@ -130,7 +156,7 @@ pub fn tip(words: &[String]) -> Option<&'static str> {
 
 pub fn help(verb: &str) -> Option<&'static str> {
     match verb {
-        "wait" => Some("Also: agent-dock wait MILLISECONDS"),
+        "wait" => Some("Also: agent-dock wait 2s"),
         "scroll" => Some("Also: agent-dock scroll up|down|left|right [PIXELS]"),
         "dialog" => Some("Also: agent-dock dialog accept [TEXT], agent-dock dialog dismiss"),
         _ => None,

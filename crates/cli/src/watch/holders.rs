@@ -1,4 +1,4 @@
-//! How the board reaches the processes that hold sessions: the background owner and each HTTP server.
+//! How the board reaches the processes that hold sessions: the background owner and each HTTP or MCP server.
 //!
 //! Each listens on a socket in the private run folder, so a client that has only a server's token cannot reach
 //! the board's side. A query is a line of JSON, and so is its answer.

@@ -56,7 +56,7 @@ pub fn fields_except(object: &Value, left_out: &[&str]) -> String {
 
 /// `e5 textbox "Email" = "ann@example.com" required`
 fn element(object: &Value) -> Option<String> {
-    let (role, name) = (object["role"].as_str()?, object["name"].as_str()?);
+    let (role, name) = (object["role"].as_str()?, text(&object["name"]));
     // An element's attributes can have these names too.
     ["ref_id", "states", "bounds"].iter().find_map(|name| object.get(name))?;
     let short_ref = Ref::parse(text(&object["ref_id"])).map(|full| format!("e{}", full.number));

@@ -167,12 +167,19 @@ fn is_said(detail: &Value, message: &str) -> bool {
 
 fn page(data: &Value) -> String {
     let left_out = ["url", "title", "window", "effects", "changes", "status"];
-    let status =
-        data["status"].as_u64().filter(|status| *status != 200).map(|status| format!("HTTP {status}"));
+    let status = notable_status(data);
     let window =
         Some(text(&data["window"])).filter(|window| *window != "w1").map(|id| format!("window={id}"));
     let title = Some(text(&data["title"])).filter(|title| !title.is_empty()).map(quoted);
     words([Some(word(&data["url"])), title, status, window, Some(fields_except(data, &left_out))])
+}
+
+/// 304 only says that the page came from the cache.
+fn notable_status(load: &Value) -> Option<String> {
+    load["status"]
+        .as_u64()
+        .filter(|status| ![200, 304].contains(status))
+        .map(|status| format!("HTTP {status}"))
 }
 
 fn snapshot(data: &Value) -> Vec<String> {
@@ -217,8 +224,7 @@ fn action(data: &Value) -> Vec<String> {
 fn effect(effect: &Value) -> String {
     let kind = text(&effect["kind"]);
     let url = effect.get("url").map(word);
-    let status =
-        effect["status"].as_u64().filter(|status| *status != 200).map(|status| format!("HTTP {status}"));
+    let status = notable_status(effect);
     let message = effect["message"].as_str().map(quoted);
     let dialog = effect["type"].as_str().map(str::to_owned);
     let rest = fields_except(effect, &["kind", "url", "status", "message", "type", "same_document"]);

@@ -47,10 +47,9 @@ impl Request {
     fn read(name: &str, mut arguments: Arguments) -> Result<Self> {
         let wants_picture = take_switch(&mut arguments, PICTURE)?;
         if name == OTHERS {
-            let spec = commands::find(
-                &take_text(&mut arguments, "command")?
-                    .ok_or_else(|| Error::invalid("missing argument `command`"))?,
-            )?;
+            let command = take_text(&mut arguments, "command")?;
+            let command = command.ok_or_else(|| Error::invalid("missing argument `command`"))?;
+            let spec = commands::find(habits::command_name(&command))?;
             let wants_help = take_switch(&mut arguments, "help")?;
             // Models also write the arguments beside `args`, or as JSON text.
             let inner = match arguments.shift_remove("args") {
@@ -58,10 +57,10 @@ impl Request {
                 inner => inner.unwrap_or_default(),
             };
             arguments.extend(arguments::members(inner)?);
-            habits::rewrite(&[spec], &mut arguments);
+            habits::rewrite_for(spec, &mut arguments);
             return Ok(Self { spec, arguments, wants_help, wants_picture });
         }
-        let unknown = || arguments::unknown("tool", name, definitions().iter().map(|tool| tool.name));
+        let unknown = || misplaced("tool", name, definitions().iter().map(|tool| tool.name));
         let tool = TOOLS.iter().find(|tool| tool.name == name).ok_or_else(unknown)?;
         let spec = choose(tool, &mut arguments)?;
         // Clients run a read-only tool without asking.
@@ -136,8 +135,8 @@ fn choose(tool: &Tool, arguments: &mut Arguments) -> Result<&'static CommandSpec
         Some(action) => specs
             .iter()
             .copied()
-            .find(|spec| spec.name == action)
-            .ok_or_else(|| arguments::unknown(SELECTOR, &action, specs.iter().map(|spec| spec.name)))?,
+            .find(|spec| spec.name == habits::command_name(&action))
+            .ok_or_else(|| misplaced(SELECTOR, &action, specs.iter().map(|spec| spec.name)))?,
         None => {
             let fitting = |is_excused: &dyn Fn(&Value) -> bool| {
                 let fits = |spec: &&CommandSpec| {
@@ -156,7 +155,28 @@ fn choose(tool: &Tool, arguments: &mut Arguments) -> Result<&'static CommandSpec
     };
     let is_siblings = |name: &str| !takes(spec, name) && specs.iter().any(|other| takes(other, name));
     arguments.retain(|name, value| !(is_blank(value) && is_siblings(name)));
-    Ok(spec)
+    habits::rewrite_for(spec, arguments);
+    match specs.iter().find_map(|other| {
+        arguments.keys().find(|name| !takes(spec, name) && takes(other, name)).map(|name| (name, other.name))
+    }) {
+        Some((name, other)) => {
+            Err(Error::invalid(format!("`{name}` is an argument of `{other}`, and not of `{}`", spec.name)))
+        }
+        None => Ok(spec),
+    }
+}
+
+/// The error for a tool or action that there is not. If it names a command, it says which tool has that.
+fn misplaced<'a>(kind: &str, name: &str, valid: impl Iterator<Item = &'a str>) -> Error {
+    let Ok(spec) = commands::find(habits::command_name(name.trim_start_matches("browser_"))) else {
+        return arguments::unknown(kind, name, valid);
+    };
+    let step = match TOOLS.iter().find(|tool| tool.commands.contains(&spec.name)) {
+        Some(tool) if tool.default_command() == Some(spec.name) => format!("Use {}.", tool.name),
+        Some(tool) => format!("Use {} with the {SELECTOR} `{}`.", tool.name, spec.name),
+        None => format!("Use {OTHERS} with the command `{}`.", spec.name),
+    };
+    Error::invalid(format!("unknown {kind} `{name}`")).suggest(step)
 }
 
 fn take_text(arguments: &mut Arguments, name: &str) -> Result<Option<String>> {
