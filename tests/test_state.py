@@ -171,3 +171,11 @@ def test_a_bad_file_names_the_place_and_changes_nothing(browser, tmp_path):
         assert browser.call("cookies")["cookies"] == []
     with pytest.raises(AgentDockError, match=r"absent\.json"):
         Browser(state=tmp_path / "absent.json")
+
+
+def test_a_cookie_is_listed_as_soon_as_a_script_has_set_it(browser, site):
+    browser.open(site.page(""))
+    for n in range(30):
+        js(browser, f"for (let at = 0; at <= 200; at++) document.cookie = `last={n}.${{at}}`")
+        assert [cookie.value for cookie in browser.cookies().cookies] == [f"{n}.200"]
+    assert "blob:" not in str(browser.network())

@@ -11,6 +11,8 @@ export const debugMethods = {
   runScript,
   checkWatch,
   setWatch,
+  /** A blob is read over the connection that carries a script's cookies to the store, and so after them. */
+  flushCookies: () => new Blob(["."]).text().then(() => null),
   frameLabel: () => ({ name: window.name, url: location.href }),
   /** The id of the frame that the element shows, if it shows one. */
   frameShownBy: ({ target }: { target: Query }) => {

@@ -49,8 +49,9 @@ impl Command for Cookies {
     }
 }
 
-/// Any window reaches the session's store.
+/// Any window reaches the session's store, which this brings up to date.
 fn window(call: &Call) -> Result<Arc<Window>> {
+    state::flush_cookies(call);
     call.named_window().map_or_else(|| call.session.window_or_new(&call.deadline), |_| call.window())
 }
 

@@ -5,6 +5,7 @@ mod file;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -16,7 +17,9 @@ use crate::agent::Agent;
 use crate::deadline::Deadline;
 use crate::engine::View;
 use crate::window::Window;
-use crate::{Error, ErrorCode, Result};
+use crate::{Call, Error, ErrorCode, Result};
+
+const FLUSH_PATIENCE: Duration = Duration::from_millis(500);
 
 #[derive(Default)]
 pub(crate) struct State {
@@ -83,6 +86,14 @@ fn visit<'a>(
     match Agent::main(window, deadline) {
         Err(error) if error.code != ErrorCode::ActionNotSupported => Err(error),
         _ => window.ask_page(deadline, "localStorage", |view, done| view.merge_storage(additions, done)),
+    }
+}
+
+/// Waits until the store has the cookies that scripts have set: the engine sends them without waiting.
+pub(crate) fn flush_cookies(call: &Call) {
+    for agent in call.session.windows.all().iter().filter_map(Agent::if_started) {
+        // The store can be read while a page is stuck or shows a dialog.
+        _ = agent.call::<()>(&call.within(FLUSH_PATIENCE), "flushCookies", ());
     }
 }
 

@@ -24,7 +24,7 @@ pub(super) fn connect(page: &Rc<Page>) {
 
 fn follow(page: &Rc<Page>, resource: &WebResource, request: &URIRequest) {
     static LAST_ID: AtomicU64 = AtomicU64::new(0);
-    if request.uri().is_none_or(|url| url.starts_with("data:") || url.starts_with("about:")) {
+    if request.uri().is_none_or(|url| ["about:", "blob:", "data:"].iter().any(|it| url.starts_with(it))) {
         return;
     }
     let id = LAST_ID.fetch_add(1, Ordering::Relaxed) + 1;
