@@ -114,7 +114,7 @@ def readable(command: str, data: dict[str, Any]) -> str:
     """The part of a reply's data that a host would hand to a model."""
     if command == "eval":
         return json.dumps(data["value"])
-    return str(data.get("changes", data.get("text", data)))
+    return str(data.get("changes", data).get("text", data))
 
 
 def opened(command: str, envelope: bytes) -> str:

@@ -16,6 +16,7 @@ GREETING = {
 
 class McpClient:
     def __init__(self, command: Sequence[str | Path], folder: Path) -> None:
+        self.folder = folder
         self._ids = itertools.count()
         self._server = subprocess.Popen(command, cwd=folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self._request("initialize", GREETING)

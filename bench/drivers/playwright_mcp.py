@@ -9,6 +9,7 @@ from bench.drivers.mcp_client import McpClient
 
 PACKAGE = NODE_MODULES / "@playwright/mcp"
 RESULT = re.compile(r"### Result\n(.*?)(?:\n### |\Z)", re.DOTALL)
+BARE_LINK = re.compile(r"### Snapshot.*\n- \[Snapshot\]\((.*)\)\s*(?:###|\Z)")
 
 
 class PlaywrightMcp(Driver):
@@ -55,7 +56,10 @@ class PlaywrightMcpSession(Session):
         return self._call("browser_click", target=_target(target))
 
     def click_and_observe(self, target: Target) -> str:
-        return self.click(target)
+        reply = self.click(target)
+        # Where a reply shows no changes and only links to a snapshot, a model has to read that.
+        link = BARE_LINK.search(reply)
+        return reply + (self._client.folder / link[1]).read_text() if link else reply
 
     def fill(self, target: Target, text: str) -> str:
         return self._call("browser_type", target=_target(target), text=text)
