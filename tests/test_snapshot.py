@@ -111,6 +111,14 @@ CASES = {
         "<button><span style='position:absolute;clip:rect(0,0,0,0)'>Menu</span></button>",
         ['button hint "fa-trash"', 'button "x"', 'link "Cart"', ' "3 items"', 'button "Menu"'],
     ),
+    "handles and icons with a family's class": (
+        "<hr style='cursor: col-resize; height: 9px'><button><i class='ui-icon ui-icon-up'></i></button>",
+        ['separator clickable hint "col-resize"', 'button hint "ui-icon-up"'],
+    ),
+    "a twin with no words beside it": (
+        "Code <input value=1><input value=2>",
+        ['"Code"', 'textbox = "1" for "Code"', 'textbox = "2"'],
+    ),
     "editors": (
         "<div contenteditable aria-label=Body><div>a</div><div>b</div></div>",
         ['textbox "Body" = "a\\nb"'],

@@ -18,12 +18,19 @@ interface Drag {
   source?: Element;
   data?: DataTransfer;
   isDropped?: boolean;
+  pressedAt?: Point;
   hasChanged: boolean;
   observer: MutationObserver;
 }
 
+const OVERSHOOT_PX = 3;
+
 let drag: Drag | undefined;
 let destination: Element | undefined;
+
+listen("pointerdown", ({ clientX: x, clientY: y }) => {
+  if (drag) drag.pressedAt = { x, y };
+});
 
 listen("input", () => {
   if (drag) drag.hasChanged = true;
@@ -104,11 +111,24 @@ export async function dragged(): Promise<Cargo | undefined> {
   return data?.types.map((type) => [type, data.getData(type)]);
 }
 
+/** A little further along the way. Sortable lists give up an item's place only once its middle is passed. */
+function past(point: Point): Point {
+  const from = drag?.pressedAt ?? point;
+  const onward = (axis: "x" | "y") => {
+    const distance = point[axis] - from[axis];
+    return point[axis] + (Math.abs(distance) > OVERSHOOT_PX ? Math.sign(distance) * OVERSHOOT_PX : 0);
+  };
+  return { x: onward("x"), y: onward("y") };
+}
+
 /** A point on the destination, which what is being dragged may well cover. */
 export function aimDrop(): Point {
   const element = destination as Element;
-  const middle = () =>
-    pointsOn(element).find((point) => document.elementsFromPoint(point.x, point.y).includes(element));
+  const isOver = ({ x, y }: Point) => document.elementsFromPoint(x, y).includes(element);
+  const middle = () => {
+    const point = pointsOn(element).find(isOver);
+    return point && [past(point), point].find(isOver);
+  };
   if (!middle() && !hitOn(element))
     element.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
   const point = middle() ?? hitOn(element) ?? pointsOn(element)[0];

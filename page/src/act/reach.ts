@@ -33,9 +33,18 @@ export function isControl(element: Element): boolean {
   return CONTROLS.has(roleOf(element)) || matches(element, "iframe, [onclick]");
 }
 
-/** The element, then what takes a press on its behalf: its labels, or the control that it is a part of. */
+/** A tab or menu item often works only through a link within it, which holds all its words. */
+function workingPartOf(element: Element): Element | undefined {
+  const link = matches(element, "[role=tab], [role=menuitem]") && element.querySelector("a");
+  const words = link && link.textContent?.trim();
+  return words && words === element.textContent?.trim() ? link : undefined;
+}
+
+/** The element and what takes a press on its behalf, best first: a link, labels, or the control around it. */
 export function surfacesOf(element: Element): Element[] {
   if (element instanceof HTMLInputElement) return [element, ...labelsOf(element)];
+  const link = workingPartOf(element);
+  if (link) return [link, element];
   const isPassive = !isControl(element) && getComputedStyle(element).pointerEvents === "none";
   const owner = isPassive && flatClosest(element, isControl);
   return owner ? [element, owner] : [element];

@@ -172,7 +172,8 @@ export function chooseNative(): boolean {
   const select = currentSubject().element as HTMLSelectElement;
   const options = [...select.options];
   if (options.every((option) => option.selected === nativeOptions.includes(option))) return false;
-  select.focus();
+  // A widget that stands in for a list takes it out of the tab order, and would open over the page.
+  if (select.tabIndex >= 0) select.focus();
   for (const option of options) option.selected = nativeOptions.includes(option);
   announceChange(select);
   return true;

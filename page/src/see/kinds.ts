@@ -37,7 +37,7 @@ const OPAQUE = words("canvas video audio embed object");
 const SHADOW_HOSTS = words("article aside blockquote div footer header main nav p section span");
 const COLLECTIONS = words("html body ul ol table tbody thead");
 
-export const POINTING = /^(pointer|grab|move)$/;
+export const POINTING = /^(pointer|grab|move|\w+-resize)$/;
 const HANDLER_ATTRIBUTES = PRESSES.map((type) => `[on${type}]`).join();
 
 const SMALLEST_PICTURE_PX = 48;
@@ -228,8 +228,10 @@ export function hintAbout(element: Element): string {
   const icon = element.querySelector("img, use, svg, i, span");
   const iconClass = [element, icon]
     .flatMap((candidate) => [...(candidate?.classList ?? [])])
-    .findLast((name) => /^(icon|fa|bi|mdi|lucide|glyphicon|anticon|pi|ti)-|-icon$/.test(name));
+    .findLast((name) => /^(icon|fa|bi|mdi|lucide|glyphicon|anticon|pi|ti)-|-icon($|-)/.test(name));
+  const { cursor } = styleOf(element);
   const hints = [
+    cursor.endsWith("-resize") ? cursor : undefined,
     element.getAttribute("href"),
     icon?.getAttribute("data-testid") ?? icon?.getAttribute("data-icon"),
     iconClass,

@@ -20,7 +20,7 @@ export interface SeenNode {
   /** An error or status message, which every mode keeps. */
   notice?: true;
   /** What tells it from controls of the same role and name. */
-  context?: string;
+  context?: string | undefined;
   /** A list item's number. */
   ordinal?: number;
   /** A link's or an image's address. */

@@ -87,7 +87,7 @@ function giveContexts(nodes: readonly SeenNode[], group: readonly number[]): voi
     members.forEach((at, rank) => {
       const place = members.length > 1 ? `${rank + 1} of ${members.length}` : "";
       (nodes[group[at] as number] as SeenNode).context =
-        context && place ? `${context}, ${place}` : context || place;
+        context && place ? `${context}, ${place}` : context || place || undefined;
     });
   }
 }

@@ -11,7 +11,6 @@ use crate::{Delivery, Error, ErrorCode, Result};
 
 /// Past the distance at which the engine and libraries take a press for a drag.
 const THRESHOLD_PX: f64 = 12.0;
-const STEPS: u8 = 4;
 
 #[derive(Clone, Copy)]
 pub(crate) enum DragEnd<'a> {
@@ -93,8 +92,13 @@ impl Action<'_> {
             return receiver.call(call, "drop", json!({ "cargo": cargo, "point": point }));
         }
         let from = course.at;
-        for step in 1..=STEPS {
-            self.follow(course, &[between(from, goal, f64::from(step) / f64::from(STEPS))])?;
+        let corner = match end {
+            // A sortable grid misplaces an item that comes in on a diagonal.
+            DragEnd::On(_) if (goal.y - start.y).abs() > THRESHOLD_PX => Point { x: goal.x, y: from.y },
+            _ => between(from, goal, 0.5),
+        };
+        for stop in [between(from, corner, 0.5), corner, between(corner, goal, 0.5), goal] {
+            self.follow(course, &[stop])?;
         }
         // Sortable lists judge the place by the move before the last.
         self.follow(course, &[goal]).map(|()| None)
