@@ -87,12 +87,14 @@ need_node_modules() {
 }
 
 need_python_packages() {
-  local wanted=$ROOT/tests/requirements.txt installed=$ROOT/.venv/installed-requirements.txt
-  cmp -s "$wanted" "$installed" && return
+  local tools=$ROOT/tests/requirements.txt pages=$ROOT/tests/requirements-pages.txt
+  local installed=$ROOT/.venv/installed-requirements.txt
+  cat "$tools" "$pages" | cmp -s - "$installed" && return
   say "Installing Python packages in .venv"
   [[ -x $ROOT/.venv/bin/pip ]] || python3 -m venv "$ROOT/.venv"
-  "$ROOT/.venv/bin/pip" install --quiet --disable-pip-version-check -r "$wanted"
-  cp "$wanted" "$installed"
+  "$ROOT/.venv/bin/pip" install --quiet --disable-pip-version-check -r "$tools"
+  "$ROOT/.venv/bin/pip" install --quiet --disable-pip-version-check --no-deps -r "$pages"
+  cat "$tools" "$pages" >"$installed"
 }
 
 build_release() {
