@@ -34,10 +34,10 @@ export function isControl(element: Element): boolean {
 }
 
 /** A tab or menu item often works only through a link within it, which holds all its words. */
-function workingPartOf(element: Element): Element | undefined {
-  const link = matches(element, "[role=tab], [role=menuitem]") && element.querySelector("a");
-  const words = link && link.textContent?.trim();
-  return words && words === element.textContent?.trim() ? link : undefined;
+function workingPartOf(element: Element): Element | null {
+  const link = matches(element, "[role=tab], [role=menuitem]") ? element.querySelector("a") : null;
+  const words = link?.textContent?.trim();
+  return words && words === element.textContent?.trim() ? link : null;
 }
 
 /** The element and what takes a press on its behalf, best first: a link, labels, or the control around it. */
