@@ -116,6 +116,14 @@ def test_a_click_survives_what_leaving_a_field_does_to_the_page(page, on_blur):
     assert log_of(browser) == ["go"]
 
 
+def test_a_target_that_its_press_moves_gets_each_event_once(page):
+    browser = page(f"""{LOG}<h1 id=h hidden>Wrong</h1><p onmousedown='h.hidden = false'>{GO}<script>
+      for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"])
+        addEventListener(type, (e) => log.push(e.isTrusted && e.target == go && type), true)</script>""")
+    verified(browser, "click", target="Go")
+    assert log_of(browser) == ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "go"]
+
+
 def test_a_menu_that_opens_on_the_press_opens(page):
     browser = page(
         f"<button onpointerdown='menu.hidden = false'>Go</button><ul id=menu hidden style='{FULL}; margin: 0'><li>Cut"

@@ -15,6 +15,7 @@ export type Notice =
   | { kind: "parsed" }
   | { kind: "changed" }
   | { kind: "gone" }
+  | { kind: "traversing" }
   | { kind: "copied"; text: string }
   | { kind: "paste" }
   | { kind: "reports"; reports: object[] };

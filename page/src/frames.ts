@@ -53,7 +53,8 @@ export function frameIdOf(element: Element): string | undefined {
 
 /** The element of the child frame with this id. */
 export function frameElementOf(frame: string): HTMLElement {
-  const element = allElements().find((candidate) => frameIdOf(candidate) === frame);
+  const isIt = (candidate: Element) => frameIdOf(candidate) === frame;
+  const element = [...document.getElementsByTagName("iframe")].find(isIt) ?? allElements().find(isIt);
   if (!(element instanceof HTMLElement)) throw new AgentError("STALE_REF", "the frame has gone");
   return element;
 }

@@ -263,9 +263,7 @@ export function ambiguous(message: string, candidates: Element[]): AgentError {
 
 export const locateMethods = {
   /** Lets the host compare frames. */
+  rank: ({ target }: { target: Sought }) => inOnePass(() => bestMatches(target)?.rank),
   matches: ({ target }: { target: Sought }) =>
-    inOnePass(() => {
-      const best = bestMatches(target);
-      return best && { rank: best.rank, elements: best.elements.slice(0, MAX_CANDIDATES).map(identityOf) };
-    }),
+    inOnePass(() => bestMatches(target)?.elements.slice(0, MAX_CANDIDATES).map(identityOf) ?? []),
 };

@@ -75,6 +75,7 @@ impl WindowState {
                 frames.children.retain(|frame| frame.id != id);
                 frames.parent_ids.remove(&id);
             }
+            Notice::Traversing => self.loads.is_traversing = true,
             Notice::Reports { reports } => reports.into_iter().for_each(|report| self.apply_report(report)),
             Notice::Child { .. }
             | Notice::Parsed

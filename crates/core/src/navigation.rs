@@ -47,8 +47,8 @@ pub struct Loads {
     pub busy: bool,
     /// When the page asked for a navigation that has not started yet.
     expected: Option<Instant>,
-    /// Its history has another page than this one.
-    has_history: bool,
+    /// A script has asked to go back or forward, which nobody has followed yet.
+    pub is_traversing: bool,
     /// Frame documents on their way because of an input event.
     frames_loading: u32,
     /// How many of the document's requests are in flight.
@@ -95,7 +95,6 @@ impl WindowState {
     pub fn apply_load(&mut self, event: LoadEvent) {
         let loads = &mut self.loads;
         match event {
-            LoadEvent::HistoryChanged { has_others } => loads.has_history = has_others,
             LoadEvent::External(url) => self.effects.push(Effect::ExternalLink { url }),
             LoadEvent::Busy(busy) => {
                 loads.busy = busy;
@@ -225,7 +224,8 @@ impl Window {
     /// Waits until a snapshot would see the pages, frames and popups that loads since `mark` lead to.
     pub fn follow_navigation(self: &Arc<Self>, call: &Call, mark: LoadMark) -> Result<()> {
         // `history.back()` has a round trip with the engine before it asks for its page.
-        if let Some(agent) = Agent::if_started(self).filter(|_| self.state().loads.has_history) {
+        let is_traversing = std::mem::take(&mut self.state().loads.is_traversing);
+        if let Some(agent) = Agent::if_started(self).filter(|_| is_traversing) {
             ignore_timeout(agent.call_unless_gone::<()>(&call.within(START_GRACE), "ping", ()).map(drop))?;
         }
         self.follow_own_loads(call, mark)?;

@@ -214,32 +214,31 @@ fn locate_ref(call: &Call, wanted: &Ref) -> Result<Located> {
 
 /// The one frame whose match is best, or else the main frame, whose agent then says what is wrong.
 fn frame_with_match(call: &Call, query: &Query) -> Result<Agent> {
-    #[derive(Deserialize)]
-    struct Matches {
-        /// Lower is a closer kind of match.
-        rank: u32,
-        elements: Vec<Identity>,
-    }
     let main = Agent::main(&call.window()?, &call.deadline)?;
     let agents = main.all();
     if agents.len() == 1 {
         return Ok(main);
     }
+    let args = json!({ "target": query });
     let mut found = Vec::new();
     for agent in agents {
-        let matches: Option<Option<Matches>> =
-            agent.call_unless_gone(call, "matches", json!({ "target": query }))?;
-        found.extend(matches.flatten().map(|matches| (agent, matches)));
+        // Lower is a closer kind of match.
+        let rank: Option<Option<u32>> = agent.call_unless_gone(call, "rank", &args)?;
+        found.extend(rank.flatten().map(|rank| (agent, rank)));
     }
-    let best = found.iter().map(|(_, matches)| matches.rank).min();
-    found.retain(|(_, matches)| Some(matches.rank) == best);
+    let best = found.iter().map(|&(_, rank)| rank).min();
+    found.retain(|&(_, rank)| Some(rank) == best);
     if found.len() <= 1 {
         return Ok(found.pop().map_or(main, |(agent, _)| agent));
     }
+    let mut matches = Vec::new();
+    for (agent, _) in &found {
+        let identities: Option<Vec<Identity>> = agent.call_unless_gone(call, "matches", &args)?;
+        matches.extend(identities.into_iter().flatten().map(|identity| (agent, identity)));
+    }
     let mut refs = call.session.refs.lock();
-    let candidates: Vec<Value> = found
-        .iter()
-        .flat_map(|(agent, matches)| matches.elements.iter().map(move |identity| (agent, identity)))
+    let candidates: Vec<Value> = matches
+        .into_iter()
         .take(10)
         .map(|(agent, identity)| {
             let ref_id = refs.mention(agent, identity.clone()).to_string();

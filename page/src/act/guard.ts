@@ -27,7 +27,7 @@ const PAUSE_MS = 50;
 /** What shows in a deaf document that input has come. Keys leave no such sign. */
 const SIGNS: Partial<Record<Heard, string>> = {
   pointermove: ":hover",
-  pointerdown: ":active",
+  pointerdown: ":hover",
   pointerup: ":not(:active)",
 };
 
@@ -40,8 +40,8 @@ export class Guard {
   /** What a person would have been told, such as why a form was not sent. */
   note: string | undefined;
   isStopping = false;
-  /** Says where a release belongs, if what it is about to land on must not have it. */
-  redirect: (target: Element) => Element | undefined = () => undefined;
+  /** Sees each event that is not stopped first. True if it has kept the event from the page. */
+  intercepts: (event: Event, target: Element) => boolean = () => false;
   private readonly counts = new Map<string, number>();
   private wake = () => {};
 
@@ -55,14 +55,10 @@ export class Guard {
       this.isStopping = !this.admits(target, this);
       this[this.isStopping ? "stopped" : "passed"]++;
     }
-    const rightful = !this.isStopping && /^(pointer|mouse)up$/.test(type) && this.redirect(target);
-    if (this.isStopping || rightful) {
-      event.preventDefault();
-      event.stopImmediatePropagation();
-    } else {
-      this.targets.set(type, [...(this.targets.get(type)?.slice(-3) ?? []), target]);
-    }
-    if (rightful) rightful.dispatchEvent(new (event.constructor as typeof Event)(type, event));
+    const isKept = !this.isStopping && this.intercepts(event, target);
+    if (this.isStopping) event.preventDefault();
+    if (this.isStopping || isKept) event.stopImmediatePropagation();
+    else this.targets.set(type, [...(this.targets.get(type)?.slice(-3) ?? []), target]);
     this.counts.set(type, this.count(type) + 1);
     this.wake();
   }
@@ -142,6 +138,8 @@ export interface Receipt {
   whole?: boolean;
   /** The element was replaced by its twin before the click was complete. */
   again?: boolean;
+  /** The press moved the element, and the release is still owed to it. */
+  has_moved?: boolean;
   note?: string | undefined;
   post_state?: object | undefined;
 }

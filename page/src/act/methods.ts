@@ -4,6 +4,7 @@ import { blur, expectKeys, focus, focusFrame, keyArrived, keyed, prepareBlur } f
 import {
   aim,
   aimAt,
+  aimRelease,
   aimThroughFrame,
   centreFrame,
   clickDirectly,
@@ -31,7 +32,7 @@ import { chooserOpened, prepareUpload } from "./upload";
 export const actMethods = {
   ...{ focusFrame, keyArrived, prepareBlur, blur, prepareInsertion, insertText, commitEdit },
   ...{ shield, standDown, readBack, quiet },
-  ...{ aim, aimAt, aimThroughFrame, pressed, clicked, clickDirectly, hovered, prepareToggle },
+  ...{ aim, aimAt, aimThroughFrame, aimRelease, pressed, clicked, clickDirectly, hovered, prepareToggle },
   ...{ focus, expectKeys, keyed, prepareFill, replaceText, shortfall, prepareTyping },
   ...{ prepareSelect, chooseNative, isListOpen, findOption, findSurplus, isLeftOpen, prepareFilter },
   ...{ centreFrame, prepareScroll, scrollByScript, scrolled, scrollIntoView },

@@ -18,7 +18,6 @@ import {
   isOn,
   obstruction,
   type Point,
-  pointsOn,
   reach,
   surfacesOf,
   unzoomed,
@@ -49,8 +48,8 @@ const enabledSomehow: Check = [
     ),
 ];
 
-/** Where the pointer was sent, and what the target was. */
-let aimed: { point: Point; target?: Query | undefined } | undefined;
+/** What the target was, and whether its element has moved between the press and the release. */
+let aimed: { target?: Query | undefined; hasMoved?: boolean } = {};
 
 interface Aim extends Aimed {
   /** From the element's top left corner. */
@@ -78,29 +77,52 @@ export async function aim(request: Aim): Promise<Point | undefined> {
   };
   const exactly = offset && { points: () => [atOffset()], scrolls: [() => centre(element, atOffset)] };
   const point = await reach(element, { checks, ...exactly });
-  expectPress(point, target);
+  expectPress(target);
   return point;
 }
 
-function expectPress(point: Point, target?: Query): void {
-  aimed = { point, target };
+function expectPress(target?: Query): void {
+  aimed = { target };
   const { element, isAsFound } = currentSubject();
   const guard = arm((hit, { passed, stopped }) => {
-    if (passed === 0) return stopped === 0 && isOn(element, hit) && inOnePass(isAsFound);
+    if (passed === 0) return stopped === 0 && inOnePass(() => isOn(element, hit) && isAsFound());
     const again = element.isConnected ? element : successor();
-    return again !== undefined && isOn(again, hit);
+    return !aimed.hasMoved && again !== undefined && isOn(again, hit);
   });
-  // A menu that opens under the press would take the release for a choice.
-  guard.redirect = (hit) => {
-    const taker = element.isConnected && !isOn(element, hit) && flatClosest(hit, isControl);
-    return taker && !flatContains(taker, element) ? element : undefined;
+  guard.intercepts = (event, hit) => {
+    if (!/^(pointer|mouse)up$/.test(event.type) || !element.isConnected || isOn(element, hit)) return false;
+    // Leaving a field may put an error under it, which pushes the button away.
+    if (event.type === "pointerup" && !isCaptured(event, hit) && guard.passed === 1 && hitOn(element)) {
+      aimed.hasMoved = guard.isStopping = true;
+      return true;
+    }
+    // A menu that opens under the press would take the release for a choice.
+    const taker = flatClosest(hit, isControl);
+    if (!taker || flatContains(taker, element)) return false;
+    element.dispatchEvent(new (event.constructor as typeof Event)(event.type, event));
+    return true;
   };
+}
+
+function isCaptured(release: Event, hit: Element): boolean {
+  return hit.hasPointerCapture((release as PointerEvent).pointerId);
+}
+
+/** The engine makes a click only of a press and a release, so the page is spared a second press. */
+export function aimRelease(): Point {
+  const { element, isAsFound } = currentSubject();
+  const point = hitOn(element);
+  preflight(element, [["receives_events", () => !point && obstruction(element)]]);
+  aimed = {};
+  const guard = arm((hit) => inOnePass(() => isOn(element, hit) && isAsFound()));
+  guard.intercepts = ({ type }) => guard.passed === 1 && type.endsWith("down");
+  return point as Point;
 }
 
 /** What the target means now that its element has gone. */
 function successor(): Element | undefined {
   try {
-    const found = aimed?.target && resolve(aimed.target, CLICKING.fits);
+    const found = aimed.target && resolve(aimed.target, CLICKING.fits);
     return found && found.textContent === currentSubject().element.textContent ? found : undefined;
   } catch {
     return undefined;
@@ -124,7 +146,7 @@ export function aimAt({ point }: { point: Point }): InFrame | undefined {
   }
   begin(element);
   preflight(element, [enabledSomehow]);
-  expectPress(point);
+  expectPress();
   return undefined;
 }
 
@@ -180,13 +202,9 @@ export function obstacleTo(element: Element): string | undefined {
   return problem?.occluder && problem.reason;
 }
 
-/** Waits for the press. If that has moved the element, as by an error under the field left, says where to. */
-export async function pressed(): Promise<Point | undefined> {
-  const guard = armedGuard();
-  if (guard.count("pointerdown") === 0 && (await guard.arrival("pointerdown", 1))) await nextTask();
-  const { element } = currentSubject();
-  if (!aimed || guard.passed === 0 || isOn(element, elementAt(aimed.point))) return undefined;
-  return hitOn(element, pointsOn(element));
+export async function pressed(): Promise<void> {
+  await armedGuard().arrival("pointerdown", 1);
+  await nextTask();
 }
 
 export async function clicked({ count, primary }: { count: number; primary: boolean }): Promise<Receipt> {
@@ -194,8 +212,8 @@ export async function clicked({ count, primary }: { count: number; primary: bool
   const { element } = currentSubject();
   // A native list takes the release for itself.
   const isList = element instanceof HTMLSelectElement && !element.multiple && element.size <= 1;
-  const isOver = () => guard.count("pointerdown") === 0 || isList || guard.count("contextmenu") > 0;
-  await guard.arrival("pointerup", count, isOver);
+  const isOver = () => isList || guard.count("contextmenu") > 0;
+  if (await guard.arrival("pointerdown", 1)) await guard.arrival("pointerup", count, isOver);
   // The first task only ends the dispatch that woke us; its later handlers may schedule more.
   await nextTask();
   await nextTask();
@@ -210,7 +228,14 @@ export async function clicked({ count, primary }: { count: number; primary: bool
   else if (isList) note ??= "its list does not open: use `select`";
   else if (matches(element, NATIVE_PICKERS)) note ??= "its picker does not open: use `fill`";
   standDown();
-  return { arrival: arrivalAt(guard), whole, again, note, post_state: postState(element) };
+  return {
+    arrival: arrivalAt(guard),
+    whole,
+    again,
+    has_moved: aimed.hasMoved === true,
+    note,
+    post_state: postState(element),
+  };
 }
 
 export async function hovered(): Promise<Receipt> {

@@ -10,6 +10,8 @@ const SHOWS = new RegExp(`${MOVES.source}|^(opacity|visibility|display|clip|grid
 const BRIEF_MS = 60;
 const FRAME_MS = 17;
 const FRUITLESS_MS = 150;
+/** A page that goes on changing with no work of the action in hand is showing a clock. */
+const MAX_BLIND_TURNS = 8;
 
 let trackedSince = 0;
 
@@ -48,7 +50,7 @@ export function quiet({ limitMs }: { limitMs: number }): Promise<boolean> {
 /** Returns once a task has passed with nothing changed, and nothing is due in the time that is left. */
 async function drain(limitMs: number, isAnimating: (leftMs: number) => boolean): Promise<boolean> {
   const end = performance.now() + limitMs;
-  let [changes, lastNews] = [0, performance.now()];
+  let [changes, blindTurns, lastNews] = [0, 0, performance.now()];
   const observer = new MutationObserver(() => changes++);
   observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
   try {
@@ -62,7 +64,7 @@ async function drain(limitMs: number, isAnimating: (leftMs: number) => boolean):
       const isDue = now + dueInMs < end && now - lastNews < FRUITLESS_MS;
       if (hasPosted) turn = nextMessage;
       else if (isDue) turn = () => pause(Math.min(Math.max(dueInMs, 0), FRAME_MS));
-      else if (changes !== before) turn = nextTask;
+      else if (changes !== before && blindTurns++ < MAX_BLIND_TURNS) turn = nextTask;
       else if (isAnimating(end - now)) turn = nextFrame;
       else return dueInMs === Infinity || now - lastNews >= FRUITLESS_MS;
       if (now >= end) return false;

@@ -224,9 +224,28 @@ export async function replaceText(): Promise<void> {
     await nextTask();
   }
   preflight(element, [keepsFocus, editable]);
+  if (isTextControl(element) && pendingText) return overwrite(element, pendingText);
   if (isTextControl(element)) element.select();
   if (pendingText) insert(element, pendingText);
   else if (canonical(element, textOf(element))) document.execCommand("delete");
+}
+
+/**
+ * Selecting the old text would have the engine serialise the page for the primary selection, and then paint all of
+ * it. So that text goes quietly, and comes back unless the page accepts the edit.
+ */
+function overwrite(field: TextControl, text: string): void {
+  const old = field.value;
+  let isEdited = false;
+  const root = field.getRootNode();
+  const noteEdit = () => (isEdited = true);
+  root.addEventListener("input", noteEdit, true);
+  if (old) getSelection()?.removeAllRanges();
+  if (old) field.value = "";
+  field.select();
+  insert(field, text);
+  root.removeEventListener("input", noteEdit, true);
+  if (old && !isEdited && field.value === "") field.value = old;
 }
 
 /** The engine lays the page out anew for each line that is typed, so many lines go in as a paste does. */

@@ -1,5 +1,6 @@
 // The agent's end of the line to the probe. What comes from there is the page's word.
 
+import { notify } from "../channel";
 import { keepCopy } from "../clipboard";
 import { setHandled } from "../handled";
 import {
@@ -103,6 +104,8 @@ export function runInProbe(
 function hear(heard: ProbeReport): void {
   if (heard.type === "work") {
     work = heard;
+  } else if (heard.type === "traversing") {
+    notify({ kind: "traversing" });
   } else if (heard.type === "copied") {
     keepCopy(heard.text);
   } else if (heard.type === "answer") {

@@ -81,6 +81,7 @@ export type ProbeReport =
       background: boolean;
     }
   | ({ type: "work" } & Work)
+  | { type: "traversing" }
   | { type: "copied"; text: string }
   | { type: "answer"; json: string }
   | { type: "body"; of: "request" | "response"; id: number; transport: string; url: string; body: string }

@@ -85,6 +85,13 @@ export function hookWork(): void {
   forget("clearTimeout", 1);
   forget("clearInterval", 1);
   forget("cancelAnimationFrame", -1);
+  for (const name of ["back", "forward", "go"] as const) {
+    hook(History.prototype, name, (native) => {
+      const result = native();
+      send({ type: "traversing" });
+      return result;
+    });
+  }
   // React schedules its rendering so.
   hook(MessagePort.prototype, "postMessage", (native) => {
     hasPosted ||= !isBackground();

@@ -28,7 +28,7 @@ pub use self::result::{ActionResult, Mechanism, Outcome, PostState, Step};
 pub(crate) use self::scroll::Edge;
 use crate::agent::Agent;
 pub use crate::effects::Effect;
-use crate::engine::{Input, Presence};
+use crate::engine::{Done, Input, Presence};
 use crate::navigation::LoadMark;
 use crate::target::Located;
 use crate::window::Window;
@@ -87,6 +87,8 @@ struct Receipt {
     whole: bool,
     /// The element was replaced by its twin before the click was complete.
     again: bool,
+    /// The press moved the element, and the release is still owed to it.
+    has_moved: bool,
     note: Option<String>,
     post_state: Option<PostState>,
 }
@@ -238,11 +240,10 @@ impl<'a> Action<'a> {
         if self.manner.policy == Some(Policy::Headed) {
             events.push(Input::ShowPointer);
         }
-        let deadline = &self.call.deadline;
-        let sent = agent
-            .window
-            .ask_engine(deadline, "the input to be sent", |view, done| view.send_input(events, done));
-        sent.map_err(|error| error.or_delivery(Delivery::DeliveryUncertain))
+        self.call.deadline.with_grace().next_sleep("the input to be sent")?;
+        // The page's receipt tells more than the engine's would.
+        agent.window.view.send_input(events, Done::new(drop));
+        Ok(())
     }
 
     /// Asks the agent about input that is on its way. None if the page's response keeps it from answering.

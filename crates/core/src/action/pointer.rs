@@ -1,5 +1,7 @@
 //! Clicking and hovering.
 
+use std::time::Instant;
+
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -8,7 +10,7 @@ use crate::agent::Agent;
 use crate::engine::{Button, Input, Point};
 use crate::keys::Modifiers;
 use crate::target::{Located, Target};
-use crate::{Call, Error, ErrorCode, Result};
+use crate::{Call, Delivery, Error, ErrorCode, Result};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Click {
@@ -24,18 +26,12 @@ impl Default for Click {
 }
 
 impl Click {
-    fn first_press(self, at: Point) -> Vec<Input> {
-        vec![
-            Input::Hold(self.modifiers),
-            Input::Move(at),
-            Input::Down { at, button: self.button, repeat: false },
-        ]
-    }
-
-    fn the_rest(self, at: Point) -> Vec<Input> {
-        let (button, release) = (self.button, Input::Up { at, button: self.button });
-        let repeats = (1..self.count).flat_map(|_| [Input::Down { at, button, repeat: true }, release]);
-        [release].into_iter().chain(repeats).chain([Input::Hold(Modifiers::default())]).collect()
+    fn strokes(self, at: Point) -> Vec<Input> {
+        let button = self.button;
+        let clicks = (0..self.count)
+            .flat_map(|done| [Input::Down { at, button, repeat: done > 0 }, Input::Up { at, button }]);
+        let start = [Input::Hold(self.modifiers), Input::Move(at)];
+        start.into_iter().chain(clicks).chain([Input::Hold(Modifiers::default())]).collect()
     }
 }
 
@@ -57,7 +53,7 @@ impl Action<'_> {
             }
             // The press replaced the element by its twin, so no click came of it.
             self.steps.pop();
-            self.delivery = crate::Delivery::DeliveredVerified;
+            self.delivery = Delivery::DeliveredVerified;
         }
     }
 
@@ -106,15 +102,26 @@ impl Action<'_> {
     /// Clicks at a point of the agent's frame, for which it has armed its guard. True if it needs another.
     fn click_at(&mut self, agent: &Agent, point: Point, click: Click) -> Result<bool> {
         let at = self.approach(agent, point)?;
-        self.send(agent, click.first_press(at))?;
-        // Whatever happens, the button comes up.
-        let moved = self.ask_after::<Option<Point>>(agent, "pressed", ());
-        let moved_to =
-            moved.clone().ok().flatten().flatten().and_then(|point| in_window(self.call, agent, point).ok());
-        self.send(agent, click.the_rest(moved_to.unwrap_or(at)))?;
-        moved?;
+        let mut strokes = click.strokes(at);
+        if click.button == Button::Right {
+            // The engine drops a release that comes before it has given up its own menu.
+            let rest = strokes.split_off(3);
+            self.send(agent, std::mem::replace(&mut strokes, rest))?;
+            self.ask_after::<()>(agent, "pressed", ()).ok();
+        }
+        self.send(agent, strokes)?;
         let args = json!({ "count": click.count, "primary": click.button == Button::Left });
-        Ok(self.receive(agent, "click", "clicked", args)?.again)
+        let receipt = self.receive(agent, "click", "clicked", args)?;
+        if !receipt.has_moved {
+            return Ok(receipt.again);
+        }
+        let pressed = self.steps.pop();
+        self.delivery = Delivery::DeliveredVerified;
+        let point = agent.call(self.call, "aimRelease", ());
+        point.and_then(|point| self.click_at(agent, point, click)).map_err(|error| {
+            self.steps.extend(pressed);
+            error.or_delivery(Delivery::DeliveredUnverified)
+        })
     }
 
     pub fn hover(&mut self, target: &Target) -> Result<()> {
@@ -128,6 +135,10 @@ impl Action<'_> {
 
     /// The place in the window for a press in the agent's frame, which no other frame will then take.
     pub(super) fn approach(&mut self, agent: &Agent, point: Point) -> Result<Point> {
+        // What the page's polls have sent until now is not the press's doing.
+        if let Some(begun) = self.begun.as_mut().filter(|_| self.steps.is_empty()) {
+            begun.time = Instant::now();
+        }
         self.shield_others(agent);
         in_window(self.call, agent, point)
     }

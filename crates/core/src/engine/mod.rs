@@ -126,9 +126,6 @@ pub enum LoadEvent {
     FrameEnded,
     /// How many requests of any frame are now in flight.
     Requests(u32),
-    HistoryChanged {
-        has_others: bool,
-    },
     /// An address for another program, such as `mailto:`, was not followed.
     External(String),
     /// A form is being posted again to this address.
@@ -150,6 +147,8 @@ pub enum Notice {
     /// The document may have changed since a wait looked at it.
     Changed,
     Gone,
+    /// A script has asked to go back or forward.
+    Traversing,
     Copied {
         text: String,
     },

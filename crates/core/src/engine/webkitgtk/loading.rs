@@ -158,16 +158,6 @@ pub(super) fn connect(page: &Rc<Page>) {
             page.report(LoadEvent::Busy(webview.is_loading()));
         });
     });
-    if let Some(history) = webview.back_forward_list() {
-        let handle = page.handle();
-        history.connect_local("changed", false, move |_| {
-            handle.with(|page| {
-                let has_others = page.webview.can_go_back() || page.webview.can_go_forward();
-                page.report(LoadEvent::HistoryChanged { has_others });
-            });
-            None
-        });
-    }
     let handle = page.handle();
     webview.connect_uri_notify(move |_| handle.with(|page| page.report_move()));
     let handle = page.handle();
