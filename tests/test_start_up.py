@@ -53,6 +53,22 @@ def test_the_private_display_needs_its_cookie_and_ends_with_a_killed_host(start_
     eventually(lambda: not Path(f"/proc/{xvfb}").exists() and not list(tmp_path.iterdir()))
 
 
+def test_a_hidden_window_takes_no_memory_in_the_display_and_still_has_webgl(start_host):
+    host = start_host()
+    host.open()
+    [xvfb] = host.processes("Xvfb")
+
+    def resident_bytes():
+        return int(Path(f"/proc/{xvfb}/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE")
+
+    before = resident_bytes()
+    host.run(
+        "large = Browser(viewport={'width': 3000, 'height': 2000})\nlarge.open('data:text/html,<canvas>')"
+    )
+    assert host.run("large.eval('!!document.querySelector(`canvas`).getContext(`webgl`)')")
+    assert resident_bytes() - before < 3000 * 2000
+
+
 def test_a_missing_xvfb_names_its_package(start_host, tmp_path):
     (tmp_path / "rm").symlink_to(shutil.which("rm"))
     with pytest.raises(AgentDockError) as caught:

@@ -1,10 +1,11 @@
 //! The environment variables that GTK and WebKit take in place of arguments.
 
-use std::env;
 use std::ffi::{OsStr, OsString};
+use std::{env, fs};
 
 use super::display::Display;
 use super::scratch::Scratch;
+use crate::{Error, Result};
 
 /// Keeps desktop services, and the warnings about their absence, away from hidden pages.
 const ENGINE_SETTINGS: [(&str, &str); 7] = [
@@ -49,10 +50,26 @@ impl StartUpEnvironment {
         settings.extend(HOST_SETTINGS.map(|(name, value)| (name, OsStr::new(value))));
         // The sandbox leaves a folder here for each web process.
         settings.push(("XDG_RUNTIME_DIR", scratch.folder.as_ref()));
-        let earlier = settings.iter().map(|&(name, _)| (name, env::var_os(name))).collect();
-        settings.into_iter().for_each(|(name, value)| write(name, Some(value)));
+        let environment = Self::with(&settings);
         // GLib remembers its first answer.
         gtk::glib::user_runtime_dir();
+        environment
+    }
+
+    /// Parsing the usual theme is a twentieth of a cold start, and nobody sees a private display's widgets.
+    pub fn bare_theme(scratch: &Scratch) -> Result<Self> {
+        // The one thing that pages take from it.
+        let accent = "@define-color theme_selected_bg_color #3584e4;";
+        let folder = scratch.folder.join("share/themes/agent-dock/gtk-3.0");
+        fs::create_dir_all(&folder)
+            .and_then(|()| fs::write(folder.join("gtk.css"), accent))
+            .map_err(|cause| Error::file("write to the temporary folder", &cause))?;
+        Ok(Self::with(&[("GTK_DATA_PREFIX", scratch.folder.as_ref()), ("GTK_THEME", "agent-dock".as_ref())]))
+    }
+
+    fn with(settings: &[(&'static str, &OsStr)]) -> Self {
+        let earlier = settings.iter().map(|&(name, _)| (name, env::var_os(name))).collect();
+        settings.iter().for_each(|(name, value)| write(name, Some(value)));
         Self(earlier)
     }
 }

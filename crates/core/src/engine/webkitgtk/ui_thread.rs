@@ -114,8 +114,13 @@ fn launch() -> Result<UiThread> {
     failures::capture_glib_log();
     let (started, outcome) = mpsc::channel();
     let (display_name, additions) = (display.name.clone(), Additions::new(&display));
+    let theme =
+        display.private_authority.as_ref().map(|_| StartUpEnvironment::bare_theme(scratch)).transpose()?;
     let set_up = move || {
         open_display(&display_name)?;
+        // GTK has read its theme once it has settings. Web processes keep the usual one.
+        gtk::Settings::default();
+        drop(theme);
         selections::disconnect()?;
         native_popups::suppress();
         subprocess::detach_future_children(additions);
