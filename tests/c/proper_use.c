@@ -65,6 +65,10 @@ static void failed_preflight(void) {
     CHECK(has(ad_last_error_message(), "disabled") && ad_last_error_suggestion());
     CHECK(has(ad_last_error_details(), "\"actionable\":false") && has(reply, ad_last_error_json()));
     CHECK(last_delivery_is(AD_DELIVERY_DISPOSITION_NOT_DELIVERED, AD_RETRY_DISPOSITION_SAFE));
+
+    const AdAction tick = {.kind = AD_ACTION_KIND_CHECK};
+    FAILS(ACTION_FAILED, ad_execute_by_ref(adapter, ref_of(adapter, "go"), &tick, 0, out()));
+    CHECK(has(ad_last_error_details(), "supported_action") && has(ad_last_error_message(), "cannot be checked"));
 }
 
 static void snapshots_and_surfaces(void) {

@@ -4,7 +4,7 @@ use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
 use agent_dock_core::refs::Ref;
-use agent_dock_core::{Delivery, Error, Result};
+use agent_dock_core::{Delivery, Error, ErrorCode, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -140,6 +140,17 @@ pub(crate) fn undelivered<T>(prepare: impl FnOnce() -> Result<T>) -> Result<T> {
     prepare().map_err(|error| error.or_delivery(Delivery::NotDelivered))
 }
 
+/// In this interface, whether an element supports the action is one of the checks before acting.
+pub(crate) fn as_failed_preflight(error: Error) -> Error {
+    if error.code != ErrorCode::ActionNotSupported || error.disposition != Some(Delivery::NotDelivered.into())
+    {
+        return error;
+    }
+    let check = json!({ "check": "supported_action", "status": "failed", "reason": error.message });
+    Error { code: ErrorCode::ActionFailed, ..error }
+        .with_details(json!({ "actionable": false, "checks": [check] }))
+}
+
 /// Acts on the element that a snapshot showed as `ref_id` ("@s8f3k2p9:e5"), and writes an envelope whose data
 /// is the action's result. It waits up to 5,000 ms for the element to become actionable. An element that is
 /// no longer what was shown is AD_RESULT_ERR_STALE_REF. `policy` is an AdPolicyKind.
@@ -173,7 +184,7 @@ pub extern "C" fn ad_execute_by_ref_timeout(
             args["timeout_ms"] = json!((timeout_ms != -1).then_some(timeout_ms));
             Ok((ADAPTERS.get(adapter)?, args))
         })?;
-        adapter.call(command, args)
+        adapter.call(command, args).map_err(as_failed_preflight)
     })
 }
 

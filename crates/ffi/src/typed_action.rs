@@ -9,7 +9,7 @@ use agent_dock_core::{Disposition, Error, Result};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::action::{AdAction, AdActionKind, AdPolicyKind, undelivered};
+use crate::action::{AdAction, AdActionKind, AdPolicyKind, as_failed_preflight, undelivered};
 use crate::adapter::{ADAPTERS, AdAdapter};
 use crate::boundary;
 use crate::convert::{self, Text};
@@ -171,7 +171,7 @@ pub extern "C" fn ad_execute_ref_action_exact_with_policy(
     out: Option<&mut MaybeUninit<AdActionResult>>,
 ) -> AdResult {
     let element = |adapter: &AdAdapter| AdExactRefEntry::resolve(entry, &adapter.session);
-    boundary::output(out, || perform(adapter, element, action, policy, true))
+    boundary::output(out, || perform(adapter, element, action, policy, true).map_err(as_failed_preflight))
 }
 
 /// Frees what a result points to, and zeroes it.
