@@ -75,6 +75,8 @@ export function prepareDrop({ target }: { target: Query }): void {
 
 export function beginDrag(): void {
   const { element } = currentSubject();
+  // Unlike a click's, this release is meant to land somewhere else.
+  armedGuard().intercepts = () => false;
   drag?.observer.disconnect();
   const observer = new MutationObserver((records) => {
     // Hover and focus restyle an element without anything being dragged.
