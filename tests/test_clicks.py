@@ -27,6 +27,9 @@ FULL = "position: fixed; inset: 0; width: 100%; height: 100%; border: 0"
         "<a id=go href=# onclick=\"log.push('go')\"><b style='float: left'>Go</b></a>",
         "<a id=go href=# style='display: contents' onclick=\"log.push('go')\"><b>Go</b></a>",
         "<svg><circle id=go r=40 cx=50 cy=50 onclick=\"log.push('go')\" /></svg>",
+        "<svg><path id=go d='M9 9 q 290 10 30 70' stroke=red fill=none onclick=\"log.push('go')\" /></svg>",
+        "<p id=go onmousedown='innerHTML += \"\"' onclick=\"log.push('go')\"><b style='display: block'>Go</b>",
+        "<button id=go title=Go style='margin: 177px' onmouseenter=\"title = ''\" onclick=\"log.push('go')\">",
         "<div id=go onclick=\"log.push('go')\" style='text-align: center'>"
         "<button onclick=\"log.push('delete')\">Delete</button></div>",
         f"<div><template shadowrootmode=open>{TALL}{GO}</template></div>",
@@ -59,6 +62,7 @@ def test_a_banner_is_named_with_a_way_to_dismiss_it(page):
         (f"<fieldset disabled>{GO}</fieldset>", "disabled"),
         (f"<div aria-disabled=true>{GO}</div>", "disabled"),
         ("<button disabled><b id=go>Go</b></button>", "disabled"),
+        ("<span id=go><button disabled>Go</button></span>", "disabled"),
         ("<label id=go><input type=checkbox disabled> Go</label>", "disabled"),
         (f"<div hidden>{GO}</div>", "not visible"),
         (f"<div inert>{GO}</div>", "inert"),
@@ -198,6 +202,19 @@ def test_actions_reach_into_cross_origin_frames(page, site, other_site, style):
     verified(browser, "check", target={"role": "checkbox"})
     browser.call("click", target="Go")
     assert site.wait_for("/sent").query == {"q": "abc", "c": "on"}
+
+
+@pytest.mark.parametrize(
+    ("style", "cover"), [("display: none", ""), ("visibility: hidden", ""), ("", f"<p style='{FULL}'>Wait")]
+)
+def test_a_frame_that_is_out_of_reach_is_left_alone(page, style, cover):
+    inner = "<input aria-label=Query><select aria-label=Size><option>S<option>L</select><button>Go</button>"
+    browser = page(f"{LOG}<p style='height: 50px'></p><iframe style='{style}' srcdoc='{inner}'></iframe>{cover}")
+    refused(browser, "fill", target="Query", text="a")
+    refused(browser, "select", target="Size", values="L")
+    js(browser, f"document.body.insertAdjacentHTML('beforeend', `<p style='position: relative'>{GO}`)")
+    verified(browser, "click", target="Go")
+    assert log_of(browser) == ["go"]
 
 
 def test_actions_work_where_scripts_are_forbidden(page, site):

@@ -165,6 +165,33 @@ def test_tab_moves_the_focus_backwards_and_into_frames(page):
     assert js(browser, "frames[0].document.querySelector('input').value") == "x"
 
 
+def test_keys_still_arrive_after_a_tab_has_left_the_page(page):
+    browser = page("<input id=f>")
+    browser.call("press", target="#f", key="Tab")
+    verified(browser, "press", target="#f", key="Control+a")
+    verified(browser, "type", target="#f", text="abc")
+    assert js(browser, "f.value") == "abc"
+
+
+def test_typing_can_be_undone_and_redone(page):
+    browser = page("<input id=f value=old>")
+    verified(browser, "type", target="#f", text="er")
+    for key, value in [("Control+z", "old"), ("Control+Shift+z", "older")]:
+        assert verified(browser, "press", key=key)["post_state"]["value"] == value
+
+
+def test_a_field_that_unlocks_when_it_gets_the_focus_is_filled(page):
+    browser = page("<input id=f readonly onfocus='readOnly = false'><input id=p type=password readonly>")
+    verified(browser, "fill", target="#f", text="ann")
+    assert "read-only" in refused(browser, "fill", target="#p", text="x").message
+    assert js(browser, "[f.value, p.value]") == ["ann", ""]
+
+
+def test_a_value_that_the_form_will_not_take_is_pointed_out(page):
+    browser = page("<input id=f type=date max=2020-01-01>")
+    assert "not valid" in note_of(browser.call("fill", target="#f", text="2024-01-01"))
+
+
 def test_a_drawn_slider_is_moved_with_its_keys(page):
     browser = page("""<div id=f role=slider tabindex=0 aria-valuemin=0 aria-valuemax=100 aria-valuenow=10
       onkeydown="ariaValueNow = +ariaValueNow + ({ArrowRight: 5, ArrowLeft: -5}[event.key] ?? 0)">o</div>""")
@@ -176,6 +203,8 @@ def test_a_drawn_slider_is_moved_with_its_keys(page):
     "html",
     [
         "<label><input id=f type=checkbox> Agree</label>",
+        "<p onclick='f.checked = !f.checked'><b>x</b>"
+        "<input id=f type=checkbox aria-label=Agree style='opacity: 0; pointer-events: none'>",
         "<input id=f type=checkbox hidden><label for=f>Agree</label>",
         "<label><input id=f type=checkbox style='position: absolute; left: -9999px'>Agree to <a href=/x>all of the terms</a></label>",
         "<label><input id=f type=checkbox style='position: absolute; z-index: -1'><b style='padding: 20px'>Agree</b></label>",

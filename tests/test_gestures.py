@@ -46,6 +46,12 @@ def test_a_frame_scrolls_its_own_document(page):
     assert js(browser, "[frames[0].scrollY, scrollY]") == [120, 0]
 
 
+def test_a_page_that_is_one_frame_scrolls_that(page):
+    browser = page(f"<iframe width=1200 height=650 srcdoc=\"{TALL}\"></iframe>")
+    verified(browser, "scroll", to="bottom")
+    assert js(browser, "frames[0].scrollY") > 2000
+
+
 def test_a_page_that_blocks_the_wheel_is_a_failure(page):
     browser = page(
         f"{TALL}<script>addEventListener('wheel', (e) => e.preventDefault(), {{passive: false}})</script>"

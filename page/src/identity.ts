@@ -1,6 +1,7 @@
 // What makes an element the one that a caller was shown.
 
 import { nameOf } from "./aria/name";
+import { matches } from "./aria/native";
 import { inOnePass, perPass } from "./aria/pass";
 import { roleOf } from "./aria/role";
 import { maskCardNumbers } from "./aria/state";
@@ -41,7 +42,9 @@ export function identityOf(element: Element): Identity {
 
 /** How the element differs from what was shown, if it does. */
 export function changeSince(shown: Identity, element: Element): string | undefined {
-  if (roleOf(element) !== shown.role || nameOf(element) !== shown.name) return `is now ${describe(element)}`;
+  // A drawn tooltip takes the title away for as long as it shows.
+  const name = nameOf(element) || (matches(element, ":hover") ? shown.name : "");
+  if (roleOf(element) !== shown.role || name !== shown.name) return `is now ${describe(element)}`;
   return isInRow(shown.row, element) ? undefined : "is now in a row or card that says something else";
 }
 

@@ -190,6 +190,13 @@ impl Located {
 }
 
 impl Agent {
+    /// Fails if a frame around this document is hidden or behind a modal, which the document cannot tell.
+    pub fn check_shown(&self, call: &Call) -> Result<()> {
+        let Some(parent) = self.parent()? else { return Ok(()) };
+        parent.call::<()>(call, "checkFrame", json!({ "frame": self.frame.id }))?;
+        parent.check_shown(call)
+    }
+
     /// Returns when the document changes or goes away, or after `limit`.
     pub fn wait_for_change(&self, call: &Call, limit: Duration) -> Result<()> {
         self.call_unless_gone::<()>(call, "changed", json!({ "limitMs": limit.as_millis() })).map(drop)
@@ -225,6 +232,9 @@ fn frame_with_match(call: &Call, query: &Query) -> Result<Agent> {
         // Lower is a closer kind of match.
         let rank: Option<Option<u32>> = agent.call_unless_gone(call, "rank", &args)?;
         found.extend(rank.flatten().map(|rank| (agent, rank)));
+    }
+    if found.len() > 1 {
+        found.iter_mut().filter(|(agent, _)| agent.check_shown(call).is_err()).for_each(|it| it.1 = u32::MAX);
     }
     let best = found.iter().map(|&(_, rank)| rank).min();
     found.retain(|&(_, rank)| Some(rank) == best);

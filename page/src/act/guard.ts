@@ -39,6 +39,7 @@ export class Guard {
   readonly targets = new Map<string, Element[]>();
   /** What a person would have been told, such as why a form was not sent. */
   note: string | undefined;
+  lastKey: KeyboardEvent | undefined;
   isStopping = false;
   /** Sees each event that is not stopped first. True if it has kept the event from the page. */
   intercepts: (event: Event, target: Element) => boolean = () => false;
@@ -54,6 +55,7 @@ export class Guard {
     if (type === "pointerdown" || type === "keydown") {
       this.isStopping = !this.admits(target, this);
       this[this.isStopping ? "stopped" : "passed"]++;
+      if (event instanceof KeyboardEvent) this.lastKey = event;
     }
     const isKept = !this.isStopping && this.intercepts(event, target);
     if (this.isStopping) event.preventDefault();
@@ -138,8 +140,8 @@ export interface Receipt {
   whole?: boolean;
   /** The element was replaced by its twin before the click was complete. */
   again?: boolean;
-  /** The press moved the element, and the release is still owed to it. */
-  has_moved?: boolean;
+  /** The page's response to the press kept the rest of the click from the element. */
+  is_broken_up?: boolean;
   note?: string | undefined;
   post_state?: object | undefined;
 }

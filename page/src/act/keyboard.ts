@@ -86,6 +86,10 @@ export function focus(request: Aimed & { forKeys?: boolean }): void {
   );
 }
 
+export function checkFrame({ frame }: { frame: string }): void {
+  preflight(frameElementOf(frame), [visible, notShutOut]);
+}
+
 /** Gives the keys to a child frame, or else takes them from any. */
 export function focusFrame({ frame }: { frame?: string }): void {
   if (frame) frameElementOf(frame).focus({ preventScroll: true });
@@ -125,6 +129,13 @@ export function expectKeys({ to }: { to: Recipient }): string | undefined {
   return undefined;
 }
 
+/** The engine leaves these chords to the program around it. */
+function undoOrRedo(key: KeyboardEvent): void {
+  const letter = key.ctrlKey && !key.altKey && !key.defaultPrevented && key.key.toLowerCase();
+  if (letter === "z" || letter === "y")
+    document.execCommand(letter === "y" || key.shiftKey ? "redo" : "undo");
+}
+
 export async function keyed({ downs, ups }: { downs: number; ups: number }): Promise<Receipt> {
   const guard = armedGuard();
   // A key may take the focus, and with it the rest of the keys, to another frame.
@@ -135,6 +146,7 @@ export async function keyed({ downs, ups }: { downs: number; ups: number }): Pro
     ? guard.arrival("keyup", ups, hasLeft)
     : guard.arrival("keydown", downs, hasLeft));
   await nextTask();
+  if (guard.lastKey) undoOrRedo(guard.lastKey);
   await briefly();
   standDown();
   return {

@@ -1,6 +1,6 @@
 import { aimDrop, beginDrag, dragged, drop, endDrag, prepareDrop } from "./drag";
 import { shield, standDown } from "./guard";
-import { blur, expectKeys, focus, focusFrame, keyArrived, keyed, prepareBlur } from "./keyboard";
+import { blur, checkFrame, expectKeys, focus, focusFrame, keyArrived, keyed, prepareBlur } from "./keyboard";
 import {
   aim,
   aimAt,
@@ -30,7 +30,7 @@ import { prepareToggle } from "./toggle";
 import { chooserOpened, prepareUpload } from "./upload";
 
 export const actMethods = {
-  ...{ focusFrame, keyArrived, prepareBlur, blur, prepareInsertion, insertText, commitEdit },
+  ...{ checkFrame, focusFrame, keyArrived, prepareBlur, blur, prepareInsertion, insertText, commitEdit },
   ...{ shield, standDown, readBack, quiet },
   ...{ aim, aimAt, aimThroughFrame, aimRelease, pressed, clicked, clickDirectly, hovered, prepareToggle },
   ...{ focus, expectKeys, keyed, prepareFill, replaceText, shortfall, prepareTyping },

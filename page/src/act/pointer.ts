@@ -2,13 +2,14 @@
 
 import { matches } from "../aria/native";
 import { inOnePass } from "../aria/pass";
+import { isDisabled } from "../aria/state";
 import { isRendered } from "../aria/visibility";
 import { flatClosest, flatContains } from "../dom";
 import { AgentError } from "../errors";
 import { frameElementOf, frameIdOf } from "../frames";
 import { nextTask } from "../lifecycle";
 import { type Query, resolve } from "../locate";
-import { arm, armedGuard, arrivalAt, type Receipt, standDown } from "./guard";
+import { arm, armedGuard, arrivalAt, type Guard, type Receipt, standDown } from "./guard";
 import { type Check, enabled, preflight, stable, visible } from "./preflight";
 import {
   centre,
@@ -19,6 +20,7 @@ import {
   obstruction,
   type Point,
   reach,
+  skinOf,
   surfacesOf,
   unzoomed,
 } from "./reach";
@@ -48,8 +50,14 @@ const enabledSomehow: Check = [
     ),
 ];
 
-/** What the target was, and whether its element has moved between the press and the release. */
-let aimed: { target?: Query | undefined; hasMoved?: boolean } = {};
+interface Press {
+  target?: Query | undefined;
+  /** What the page has yet to get of a click that its own response to the press has broken up. */
+  owed?: "release" | "click";
+  wasChecked?: boolean;
+}
+
+let aimed: Press = {};
 
 interface Aim extends Aimed {
   /** From the element's top left corner. */
@@ -77,23 +85,27 @@ export async function aim(request: Aim): Promise<Point | undefined> {
   };
   const exactly = offset && { points: () => [atOffset()], scrolls: [() => centre(element, atOffset)] };
   const point = await reach(element, { checks, ...exactly });
+  // A wrapper stands for the control that fills it.
+  const taker = !hover && !force && flatClosest(elementAt(point), isControl);
+  if (taker && taker !== element && flatContains(element, taker)) preflight(taker, [enabled]);
   expectPress(target);
   return point;
 }
 
 function expectPress(target?: Query): void {
-  aimed = { target };
   const { element, isAsFound } = currentSubject();
+  aimed = { target, wasChecked: matches(element, ":checked") };
   const guard = arm((hit, { passed, stopped }) => {
     if (passed === 0) return stopped === 0 && inOnePass(() => isOn(element, hit) && isAsFound());
     const again = element.isConnected ? element : successor();
-    return !aimed.hasMoved && again !== undefined && isOn(again, hit);
+    return !aimed.owed && again !== undefined && isOn(again, hit);
   });
   guard.intercepts = (event, hit) => {
     if (!/^(pointer|mouse)up$/.test(event.type) || !element.isConnected || isOn(element, hit)) return false;
     // Leaving a field may put an error under it, which pushes the button away.
     if (event.type === "pointerup" && !isCaptured(event, hit) && guard.passed === 1 && hitOn(element)) {
-      aimed.hasMoved = guard.isStopping = true;
+      aimed.owed = "release";
+      guard.isStopping = true;
       return true;
     }
     // A menu that opens under the press would take the release for a choice.
@@ -113,9 +125,10 @@ export function aimRelease(): Point {
   const { element, isAsFound } = currentSubject();
   const point = hitOn(element);
   preflight(element, [["receives_events", () => !point && obstruction(element)]]);
-  aimed = {};
+  const had = aimed.owed === "release" ? /down$/ : /(down|up)$/;
+  aimed = { wasChecked: matches(element, ":checked") };
   const guard = arm((hit) => inOnePass(() => isOn(element, hit) && isAsFound()));
-  guard.intercepts = ({ type }) => guard.passed === 1 && type.endsWith("down");
+  guard.intercepts = ({ type }) => guard.passed === 1 && had.test(type);
   return point as Point;
 }
 
@@ -207,6 +220,12 @@ export async function pressed(): Promise<void> {
   await nextTask();
 }
 
+/** The engine makes no click where the node that took the press has gone, as an icon may. */
+function hasLostPressedPart({ targets }: Guard, element: Element): boolean {
+  const [pressedOn, releasedOn] = ["pointerdown", "pointerup"].map((type) => targets.get(type)?.[0]);
+  return pressedOn?.isConnected === false && isOn(element, releasedOn ?? null) && !isDisabled(element);
+}
+
 export async function clicked({ count, primary }: { count: number; primary: boolean }): Promise<Receipt> {
   const guard = armedGuard();
   const { element } = currentSubject();
@@ -220,19 +239,22 @@ export async function clicked({ count, primary }: { count: number; primary: bool
   const isClicked = guard.targets
     .get("click")
     ?.some((hit) => flatContains(element, hit) || isOn(element, hit));
-  const whole = guard.stopped === 0 && (!primary || isList || isClicked === true);
+  const isComplete = guard.stopped === 0 && (!primary || isList || isClicked === true);
+  const isIdle = isClicked && skinOf(element) && matches(element, ":checked") === aimed.wasChecked;
+  if (!isComplete && count === 1 && hasLostPressedPart(guard, element)) aimed.owed = "click";
   const again = primary && !isClicked && !element.isConnected && successor() !== undefined;
   let note = guard.note;
   if (guard.stopped > 0) note = "the first click moved it away, so the rest was stopped";
-  else if (!whole) note = "it took the press, and the page's response kept the release from it";
+  else if (isIdle) note = "the box drawn for it took the click, and it has not changed";
+  else if (!isComplete) note = "it took the press, and the page's response kept the release from it";
   else if (isList) note ??= "its list does not open: use `select`";
   else if (matches(element, NATIVE_PICKERS)) note ??= "its picker does not open: use `fill`";
   standDown();
   return {
     arrival: arrivalAt(guard),
-    whole,
+    whole: isComplete && !isIdle,
     again,
-    has_moved: aimed.hasMoved === true,
+    is_broken_up: aimed.owed !== undefined,
     note,
     post_state: postState(element),
   };

@@ -4,7 +4,7 @@ import { matches } from "../aria/native";
 import { labelsOf } from "../aria/relations";
 import { roleOf } from "../aria/role";
 import { imageOfArea, isRendered } from "../aria/visibility";
-import { flatClosest, flatContains, flatParent } from "../dom";
+import { allElements, flatClosest, flatContains, flatParent } from "../dom";
 import { describe } from "../identity";
 import { nextFrame } from "../lifecycle";
 import { CONTROLS } from "../see/kinds";
@@ -18,6 +18,7 @@ export interface Point {
 
 /** Where to try within a box, as fractions of its size. */
 const FRACTIONS = [0.5, 0.2, 0.8, 0.04, 0.96];
+const TALLEST_SKIN = 64;
 const SPOTS = FRACTIONS.flatMap((y) => FRACTIONS.map((x) => ({ x, y })));
 
 export function elementAt({ x, y }: Point): Element | null {
@@ -40,9 +41,21 @@ function workingPartOf(element: Element): Element | null {
   return words && words === element.textContent?.trim() ? link : null;
 }
 
+/** The small box that a page draws for a checkbox which has no label and cannot itself be seen. */
+export function skinOf(element: Element): Element | undefined {
+  if (!matches(element, "input:is([type=checkbox], [type=radio])")) return undefined;
+  const isUnseen = getComputedStyle(element).opacity === "0" || element.getBoundingClientRect().width <= 1;
+  const box = isUnseen && isRendered(element) && labelsOf(element).length === 0 && flatParent(element);
+  if (!box || box.getBoundingClientRect().height > TALLEST_SKIN) return undefined;
+  return allElements(box).some((inner) => inner !== element && isControl(inner)) ? undefined : box;
+}
+
 /** The element and what takes a press on its behalf, best first: a link, labels, or the control around it. */
 export function surfacesOf(element: Element): Element[] {
-  if (element instanceof HTMLInputElement) return [element, ...labelsOf(element)];
+  if (element instanceof HTMLInputElement) {
+    const skin = skinOf(element);
+    return [element, ...labelsOf(element), ...(skin ? [skin] : [])];
+  }
   const link = workingPartOf(element);
   if (link) return [link, element];
   const isPassive = !isControl(element) && getComputedStyle(element).pointerEvents === "none";
@@ -57,9 +70,19 @@ export function isOn(element: Element, hit: Element | null): boolean {
 function boxesOf(element: Element): DOMRect[] {
   if (element instanceof HTMLAreaElement) return boxesOfArea(element);
   const own = [...element.getClientRects()].filter((box) => box.width > 0 && box.height > 0);
+  if (element instanceof SVGGeometryElement && own.length > 0) return [...own, ...pixelsAlong(element)];
   if (own.length > 0) return own;
   // Its content floats, is positioned, or stands in its place.
   return [boxOf(element), ...[...element.children].flatMap(boxesOf)];
+}
+
+/** A line fills little of its box. */
+function pixelsAlong(shape: SVGGeometryElement): DOMRect[] {
+  return FRACTIONS.map((share) => {
+    const onPath = shape.getPointAtLength(share * shape.getTotalLength());
+    const { x, y } = onPath.matrixTransform(shape.getScreenCTM() ?? shape.getCTM() ?? new DOMMatrix());
+    return new DOMRect(x - 1, y - 1, 3, 3);
+  });
 }
 
 function boxesOfArea(area: HTMLAreaElement): DOMRect[] {

@@ -86,6 +86,9 @@ export async function prepareScroll(request: Scroll): Promise<Route> {
   const own = () => (scrolls(element, axis) ? element : (inside() ?? scrollerAround(element, axis)));
   const scroller = isSurface ? undefined : target ? own() : mainScroller(axis);
   if (!scroller) {
+    const middle = !target && elementAt({ x: innerWidth / 2, y: innerHeight / 2 });
+    const inner = middle && frameIdOf(middle);
+    if (inner) return { by: "frame", frame: inner };
     if (edge) return { by: "nothing", note: "nothing scrolls: all of it is in view" };
     // A map or a chart takes the wheel without scrolling.
     const at = target ? await reach(element, { checks: [] }) : { x: innerWidth >> 1, y: innerHeight >> 1 };

@@ -125,7 +125,8 @@ export function prepareSelect(request: Aimed & { values: string[] | null }): Lis
   // A click to find out could submit or delete something.
   if (
     !mayOpen &&
-    (/^(link|button|checkbox|radio|switch|heading)$/.test(roleOf(control)) || values.length === 0)
+    (/^(link|button|checkbox|radio|switch|heading|tab|option|menuitem\w*)$/.test(roleOf(control)) ||
+      values.length === 0)
   ) {
     throw new AgentError("ACTION_NOT_SUPPORTED", `${describe(control)} has no options`, {
       suggestion: "If it opens a list, click it and then click the option.",

@@ -81,7 +81,7 @@ export function begin(element: Element): void {
 /** Makes another element the subject, on the way to the same goal. */
 export function turnTo(element: Element): void {
   const name = nameOf(element);
-  subject = { element, isAsFound: () => nameOf(element) === name };
+  subject = { element, isAsFound: () => [name, ""].includes(nameOf(element)) };
 }
 
 function controlFor(found: Element, { fits, refusal }: Purpose): Element {

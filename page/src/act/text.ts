@@ -1,5 +1,6 @@
 // Editing: fields, rich editors, and inputs whose value a native picker would set.
 
+import { matches } from "../aria/native";
 import { isEditingHost, roleOf } from "../aria/role";
 import { isSecret, valueOf } from "../aria/state";
 import { offerPaste } from "../clipboard";
@@ -99,11 +100,17 @@ function isReformatted(actual: string, wanted: string): boolean {
   return !hasGainedPoint && letters(wanted) !== "" && forms.includes(letters(wanted));
 }
 
+/** Why a form will not take the value, though the field holds it. */
+function complaintOf(element: Element): string | undefined {
+  const isInvalid = element instanceof HTMLInputElement && element.value !== "" && element.validationMessage;
+  return isInvalid ? `the field is not valid: ${element.validationMessage}` : undefined;
+}
+
 function judgeText(element: Element, before: string, wanted: string, countBefore: () => number): Finding {
   const actual = canonical(element, textOf(element));
   // An editor may hold spaces that it does not draw.
   const held = isEditingHost(element) ? canonical(element, element.textContent) : actual;
-  if ([actual, held].includes(canonical(element, wanted))) return MET;
+  if ([actual, held].includes(canonical(element, wanted))) return { ...MET, note: complaintOf(element) };
   const shown = valueOf(element) ?? "";
   const quoted = isSecret(element)
     ? "something else"
@@ -115,6 +122,9 @@ function judgeText(element: Element, before: string, wanted: string, countBefore
   // A mask shows its own punctuation in an empty field.
   if (wanted === "" && letters(actual) === "")
     return { verdict: "reformatted", note: `the field shows ${quoted}` };
+  if (actual !== "" && wanted.length > 1 && matches(element, "[maxlength='1']")) {
+    return { verdict: "altered", note: "the box takes one character: `type` goes on to the next box" };
+  }
   if (letters(actual) !== "" && wanted.startsWith(actual)) {
     return {
       verdict: "altered",
@@ -186,20 +196,22 @@ type Field = "text" | "editor" | "list" | "stepper";
 
 let pendingText = "";
 
+/** Sign-in forms keep a browser's autofill out with fields that are read-only until they have the focus. */
+function checksBeforeFocus(field: Element, force: boolean | undefined): Check[] {
+  const mayUnlock = matches(field, "[type=password], [onfocus*=readonly i], [onfocusin*=readonly i]");
+  const usable = mayUnlock ? [enabled] : [enabled, editable];
+  return force ? usable : [visible, ...usable, notShutOut];
+}
+
 /** Checks and focuses a field. It changes nothing yet. */
 export function prepareFill(request: Aimed & { text: string }): Field {
   const element = hold(request, FILLING);
   if (element instanceof HTMLSelectElement) return "list";
   const isFormatted = element instanceof HTMLInputElement && element.type in FORMATS;
   pendingText = isFormatted ? accepted(element, request.text) : request.text;
-  preflight(element, [
-    ...(request.force ? [] : [visible]),
-    enabled,
-    editable,
-    ...(request.force ? [] : [notShutOut]),
-  ]);
+  preflight(element, checksBeforeFocus(element, request.force));
   if (isPicker(element)) element.focus();
-  else preflight(element, [takesFocus]);
+  else preflight(element, [takesFocus, editable]);
   if (!takesText(element) && !isPicker(element)) return prepareStepper(element, request.text);
   expectText(element, pendingText);
   watchForChange(element);
@@ -224,7 +236,8 @@ export async function replaceText(): Promise<void> {
     await nextTask();
   }
   preflight(element, [keepsFocus, editable]);
-  if (isTextControl(element) && pendingText) return overwrite(element, pendingText);
+  if (isTextControl(element) && pendingText && pendingText !== element.value)
+    return overwrite(element, pendingText);
   if (isTextControl(element)) element.select();
   if (pendingText) insert(element, pendingText);
   else if (canonical(element, textOf(element))) document.execCommand("delete");
@@ -332,14 +345,13 @@ export function prepareTyping(request: Aimed & { text: string }): "text" | "pick
     // Keys would press a button or tick a box, but a canvas or a list may well want them.
     if (/^(button|link|checkbox|radio|switch)$/.test(roleOf(hold(request)))) throw error;
     focus({ ...request, forKeys: true });
+    const unread = { verdict: "unknown", note: "it got the keys, but holds no text to read back" } as const;
+    setGoal(currentSubject().element, () => unread, false);
     return "other";
   }
   if (isPicker(element)) return "picker";
   const hadFocus = hasFocus(element);
-  preflight(
-    element,
-    force ? [enabled, editable, takesFocus] : [visible, enabled, editable, notShutOut, takesFocus],
-  );
+  preflight(element, [...checksBeforeFocus(element, force), takesFocus, editable]);
   if (!hadFocus) placeCaret(element);
   if (text.includes("\t") || (element instanceof HTMLInputElement && /[\r\n]/.test(text))) return "other";
   const before = textOf(element);

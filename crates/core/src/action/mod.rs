@@ -87,8 +87,8 @@ struct Receipt {
     whole: bool,
     /// The element was replaced by its twin before the click was complete.
     again: bool,
-    /// The press moved the element, and the release is still owed to it.
-    has_moved: bool,
+    /// The page's response to the press kept the rest of the click from the element.
+    is_broken_up: bool,
     note: Option<String>,
     post_state: Option<PostState>,
 }
@@ -181,6 +181,9 @@ impl<'a> Action<'a> {
         mut args: Value,
     ) -> Result<T> {
         self.begin(&located.agent)?;
+        if !self.manner.force {
+            located.agent.check_shown(self.call)?;
+        }
         args["force"] = self.manner.force.into();
         let takes_no_focus = |error: &Error| {
             let checks = error.details.as_ref().and_then(|details| details["checks"].as_array());

@@ -112,7 +112,7 @@ impl Action<'_> {
         self.send(agent, strokes)?;
         let args = json!({ "count": click.count, "primary": click.button == Button::Left });
         let receipt = self.receive(agent, "click", "clicked", args)?;
-        if !receipt.has_moved {
+        if !receipt.is_broken_up {
             return Ok(receipt.again);
         }
         let pressed = self.steps.pop();
