@@ -81,7 +81,9 @@ def test_a_person_denies_approves_and_covers_commands(program, serve, link, visi
 
     session = serve().create(url=url)
     session.evaluate("1")
-    waiting = session.start("POST", "/commands/page_exec", {"cmd": "DOM.removeNode", "args": {"selector": "h2"}})
+    waiting = session.start(
+        "POST", "/commands/page_exec", {"cmd": "DOM.removeNode", "args": {"selector": "h2"}}
+    )
     board.call("click", target="Approve all for 5 min")
     assert finish(waiting).status == 200
     session.command("page_exec", cmd="DOM.removeNode", args={"selector": "h3"})

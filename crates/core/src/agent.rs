@@ -132,6 +132,20 @@ impl Agent {
         Ok(Self { window: window.clone(), frame })
     }
 
+    /// Runs a method that changes nothing in the main frame, and again if its document is replaced meanwhile.
+    pub fn ask_main<T: DeserializeOwned>(
+        window: &Arc<Window>,
+        call: &Call,
+        method: &str,
+        args: &impl Serialize,
+    ) -> Result<T> {
+        loop {
+            if let Some(answer) = Self::main(window, &call.deadline)?.call_unless_gone(call, method, args)? {
+                return Ok(answer);
+            }
+        }
+    }
+
     /// The main frame's agent, without waiting for one.
     pub fn if_started(window: &Arc<Window>) -> Option<Self> {
         let frame = window.state().frames.main.clone()?;

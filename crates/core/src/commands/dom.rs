@@ -38,7 +38,7 @@ impl Command for DomQuery {
         if self.unmask {
             call.check_scripts_allowed()?;
         }
-        Agent::main(&call.window()?, &call.deadline)?.call(call, "queryElements", self)
+        Agent::ask_main(&call.window()?, call, "queryElements", &self)
     }
 }
 

@@ -160,7 +160,7 @@ impl Command for RestoreCookies {
         let set = state::set_cookies(&window, &call.deadline, cookies)?;
         skipped.extend(set.skipped.iter().map(|skipped| json!(skipped)));
         let readable = match Agent::if_started(&window).filter(|_| self.first_url.is_none()) {
-            Some(agent) => agent.call(call, "documentCookie", ())?,
+            Some(_) => Agent::ask_main(&window, call, "documentCookie", &())?,
             None => String::new(),
         };
         let mut outcome =

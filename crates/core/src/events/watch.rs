@@ -79,10 +79,7 @@ impl Watch {
         watch.check()?;
         // Any document's agent can check the selectors, before anything has changed.
         let window = call.session.window_or_new(&call.deadline)?;
-        while Agent::main(&window, &call.deadline)?
-            .call_unless_gone::<()>(call, "checkWatch", &watch)?
-            .is_none()
-        {}
+        Agent::ask_main::<()>(&window, call, "checkWatch", &watch)?;
         *call.session.events().watch.lock() = watch.clone();
 
         let json = serde_json::to_string(&watch).map_err(Error::internal)?;
