@@ -161,6 +161,17 @@ def test_a_panel_fills_its_parent_and_outlives_it(desktop, start):
             attempt()
 
 
+def test_a_panel_shows_the_current_window(desktop, start, site):
+    call = start(parent_window=desktop.add_window(100, 50, 500, 380))
+    for _ in range(2):
+        call("open", url=site.url("blue"), new_window=True)
+    call("switch_window", window="w1")
+    eventually(lambda: area_of(desktop, GREEN) == (100, 50, 600, 430))
+    call("switch_window", window="w2")
+    assert call("close_window")["current"] == "w3"
+    eventually(lambda: area_of(desktop, BLUE) == (100, 50, 600, 430))
+
+
 def test_nothing_claims_to_be_shown_without_a_desktop(page):
     assert "no desktop" in failure(page(""), "show").message
     with pytest.raises(AgentDockError, match="no desktop"):

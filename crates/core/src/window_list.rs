@@ -172,7 +172,7 @@ impl WindowList {
             open.retain(|other| !Arc::ptr_eq(other, window));
             if current.as_ref().is_some_and(|current| Arc::ptr_eq(current, window)) {
                 let opener = open.iter().find(|other| Some(&other.id) == window.opener.as_ref());
-                *current = opener.or(open.last()).cloned();
+                *current = opener.or(open.last()).cloned().inspect(|next| next.view.raise());
             }
         }
         self.spread_dialogs();

@@ -14,7 +14,8 @@ const has = unbind(Set.prototype.has);
 const pressTypes = new Set<unknown>(PRESSES);
 
 interface Heard {
-  listeners: Record<string, Set<unknown>>;
+  /** By type of event. Only those for presses are kept. */
+  listeners: Record<string, Set<unknown> | null>;
   types: number;
   presses: number;
 }
@@ -28,15 +29,18 @@ function isHandled({ types, presses }: Heard): boolean {
 
 function note(target: unknown, type: unknown, listener: unknown, isAdded: boolean): void {
   if (!(target instanceof Element) || typeof type !== "string" || !listener) return;
-  const heard: Heard = recordOf(target) ?? { listeners: { __proto__: null } as never, types: 0, presses: 0 };
-  setRecord(target, heard);
+  let heard = recordOf(target);
+  if (!heard) {
+    heard = { listeners: { __proto__: null } as never, types: 0, presses: 0 };
+    setRecord(target, heard);
+  }
   const was = isHandled(heard);
   let listeners = heard.listeners[type];
-  if (!listeners) {
-    listeners = heard.listeners[type] = new Set();
+  if (listeners === undefined) {
+    listeners = heard.listeners[type] = has(pressTypes, type) ? new Set() : null;
     heard.types++;
   }
-  if (has(pressTypes, type) && has(listeners, listener) !== isAdded) {
+  if (listeners && has(listeners, listener) !== isAdded) {
     (isAdded ? add : remove)(listeners, listener);
     heard.presses += isAdded ? 1 : -1;
   }
