@@ -190,7 +190,7 @@ def test_points_are_clicked_in_the_viewport_and_in_a_target(page):
     assert refused(browser, "click", x=5000, y=1).code == "INVALID_ARGS"
 
 
-@pytest.mark.parametrize("style", ["", "transform: rotate(25deg) scale(0.7); padding: 9px", "height: 5000px"])
+@pytest.mark.parametrize("style", ["", "transform: rotate(25deg) scale(0.7); padding: 9px", "height: 5000px", "zoom: 0.6; padding: 40px"])
 def test_actions_reach_into_cross_origin_frames(page, site, other_site, style):
     inner = site.page(
         f"{TALL}<form action=/sent><input name=q aria-label=Query><input type=checkbox name=c><button>Go</button></form>"

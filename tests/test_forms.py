@@ -96,6 +96,12 @@ def test_text_that_was_cut_is_not_submitted(page, site):
     assert [request.query for request in site.received("/sent")] == [{"q": "xyz"}]
 
 
+@pytest.mark.parametrize("html", ["<input id=f><button disabled>Go</button>", "<textarea id=f></textarea>"])
+def test_an_enter_that_submits_nothing_is_not_verified(page, html):
+    result = page(f"<form>{html}</form>").call("fill", target="#f", text="a", submit=True)
+    assert result["disposition"]["delivery"] == "delivered_unverified" and "not submit" in note_of(result)
+
+
 def test_a_tag_field_that_takes_its_text_away_is_no_failure(page):
     browser = page(
         "<input id=f oninput=\"if (value.endsWith(',')) { tags.append(value); value = '' }\"><p id=tags>"
@@ -168,7 +174,7 @@ def test_tab_moves_the_focus_backwards_and_into_frames(page):
 def test_keys_still_arrive_after_a_tab_has_left_the_page(page):
     browser = page("<input id=f>")
     browser.call("press", target="#f", key="Tab")
-    verified(browser, "press", target="#f", key="Control+a")
+    browser.call("press", key="Tab")
     verified(browser, "type", target="#f", text="abc")
     assert js(browser, "f.value") == "abc"
 
@@ -282,6 +288,13 @@ def test_a_drawn_list_is_opened_picked_from_and_verified(page):
     assert js(browser, "[f.textContent, list.hidden]") == ["Niger", True]
     js(browser, "window.broken = true")
     assert "does not show it" in failure(browser, "select", target="#f", values=["Nigeria"]).message
+
+
+def test_text_that_only_filtered_a_list_is_no_proof_of_a_choice(page):
+    browser = page("""<input id=f role=combobox aria-controls=l oninput="l.innerHTML = '<li role=option>Lyon'">
+      <ul id=l role=listbox></ul>""")
+    result = browser.call("select", target="#f", values="Lyon")
+    assert result["disposition"]["delivery"] == "delivered_unverified"
 
 
 def test_a_list_that_fills_as_one_types_is_typed_into(page, site):

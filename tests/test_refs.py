@@ -102,6 +102,18 @@ def test_a_dialog_that_now_asks_about_something_else_is_stale(page):
     assert refused(browser, "click", target=ref).code == "STALE_REF"
 
 
+@pytest.mark.parametrize("show", ["h.innerText = 'Invoice 2'", "m.innerHTML = m.innerHTML.replace('1<', '2<')"])
+def test_a_view_that_now_shows_another_record_is_stale(page, show):
+    browser = page(f"{LOG}<input><main id=m><h1 id=h>Invoice 1</h1><button onclick='log.push(1)'>Pay</button>")
+    text = text_of(browser)
+    js(browser, "history.pushState(null, '', '?page=2')")
+    verified(browser, "click", target=ref_of(text, "button"))
+    js(browser, show)
+    assert refused(browser, "click", target=ref_of(text, "button")).code == "STALE_REF"
+    verified(browser, "fill", target=ref_of(text, "textbox"), text="a")
+    assert log_of(browser) == [1]
+
+
 def test_refs_of_other_documents_and_snapshots_are_refused(page):
     browser = page("<button>Go</button>")
     snapshot = browser.call("snapshot")

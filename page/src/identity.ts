@@ -45,7 +45,7 @@ export function changeSince(shown: Identity, element: Element): string | undefin
   // A drawn tooltip takes the title away for as long as it shows.
   const name = nameOf(element) || (matches(element, ":hover") ? shown.name : "");
   if (roleOf(element) !== shown.role || name !== shown.name) return `is now ${describe(element)}`;
-  return isInRow(shown.row, element) ? undefined : "is now in a row or card that says something else";
+  return isInRow(shown.row, element) ? undefined : "is now in a row, card or view that says something else";
 }
 
 /** The elements that may have taken the place of the one shown. One that stood beside it has not. */

@@ -25,6 +25,8 @@ const HEADINGS = "h2, h3, h4, h5, h6, [role=heading]";
 /** What these hold is a control's state, or no text of the row's own. */
 const UNTELLING_TAGS = words("script style template select textarea output");
 const UNTELLING_ROLES = words("combobox listbox menu tooltip timer status alert progressbar");
+const AROUND_CONTENT = "nav, aside, footer, [role=navigation], [role=search], [role=tablist]";
+const VIEW = "view";
 const EMPHASIS = words("b strong em i mark code");
 const MAX_TEXTS = 30;
 const LONGEST_TEXT = 120;
@@ -264,11 +266,45 @@ const anchorOf = perPass((holder: Element): number => {
   return textsIn(holder).findIndex((text) => isWordy(text) && !others.some((texts) => texts.includes(text)));
 });
 
-/** `kind levels anchor`, then a line for each text. Empty for an element that stands by itself. */
+const mainHeading = perPass((_: Document) => document.querySelector("h1"));
+
+/** The address and heading of the view that a control is in. An app may show the next record in the same nodes. */
+function viewOf(element: Element): string {
+  const heading = mainHeading(document);
+  const isContent =
+    heading &&
+    !(element instanceof HTMLAnchorElement) &&
+    CONTROLS.has(roleOf(element)) &&
+    heading.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING &&
+    !element.closest(AROUND_CONTENT);
+  return isContent ? `${VIEW} ${viewUnder(heading)}` : "";
+}
+
+const viewUnder = perPass((heading: Element) =>
+  [document.URL, titleOf(heading).join()].map(digest).join(" "),
+);
+
+function digest(text: string): string {
+  return [...text].reduce((sum, it) => (Math.imul(sum, 31) + it.charCodeAt(0)) >>> 0, 0).toString(36);
+}
+
+/** An address may change with a filter, and a heading with what is typed. Both change with the record. */
+function isInView(view: string): boolean {
+  const heading = mainHeading(document);
+  const [, ...was] = view.split(" ");
+  return (
+    !heading ||
+    viewUnder(heading)
+      .split(" ")
+      .some((now, at) => now === was[at])
+  );
+}
+
+/** `kind levels anchor`, then a line for each text. For an element that stands by itself, its view or nothing. */
 export function rowOf(element: Element): string {
   const [kind, holder] = placeOf(element) ?? [];
   const texts = kind && holder ? textsOf(kind, holder) : [];
-  if (!holder || texts.length === 0) return "";
+  if (!holder || texts.length === 0) return viewOf(element);
   const anchor = kind === "in" ? anchorOf(holder) : -1;
   return [`${kind} ${lineageOf(element).indexOf(holder)} ${anchor}`, ...texts].join("\n");
 }
@@ -298,6 +334,7 @@ export function noteActionIn(row: string, element: Element): void {
  */
 export function isInRow(row: string, element: Element): boolean {
   if (!row) return true;
+  if (row.startsWith(VIEW)) return isInView(row);
   const { kind, holder, anchor, texts: was } = parse(row, element);
   const isSame = (now: string[]) => now.join("").replaceAll(" ", "") === was.join("").replaceAll(" ", "");
   if (holder && isSame(textsOf(kind, holder))) return true;

@@ -40,6 +40,7 @@ export class Guard {
   /** What a person would have been told, such as why a form was not sent. */
   note: string | undefined;
   lastKey: KeyboardEvent | undefined;
+  isSubmitted = false;
   isStopping = false;
   /** Sees each event that is not stopped first. True if it has kept the event from the page. */
   intercepts: (event: Event, target: Element) => boolean = () => false;
@@ -101,6 +102,10 @@ export class Guard {
 let armed: Guard | undefined;
 
 for (const type of [...GUARDED, "pointermove"] as const) listen(type, (event) => armed?.hear(event));
+
+listen("submit", () => {
+  if (armed) armed.isSubmitted = true;
+});
 
 listen("invalid", ({ target }) => {
   const field = target as HTMLInputElement;

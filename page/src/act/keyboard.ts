@@ -6,7 +6,7 @@ import { frameElementOf, frameIdOf } from "../frames";
 import { describe } from "../identity";
 import { nextTask } from "../lifecycle";
 import { isDeaf } from "../listeners";
-import { arm, armedGuard, arrivalAt, type Receipt, standDown } from "./guard";
+import { arm, armedGuard, arrivalAt, type Guard, type Receipt, standDown } from "./guard";
 import { type Check, enabled, preflight, visible } from "./preflight";
 import { coverOf, elementAt, hitOn, pointsOn } from "./reach";
 import { briefly } from "./settle";
@@ -136,7 +136,21 @@ function undoOrRedo(key: KeyboardEvent): void {
     document.execCommand(letter === "y" || key.shiftKey ? "redo" : "undo");
 }
 
-export async function keyed({ downs, ups }: { downs: number; ups: number }): Promise<Receipt> {
+/** Why an Enter that the page has left to the engine has sent no form. */
+function whyUnsubmitted({ lastKey, isSubmitted }: Guard): string | undefined {
+  const field = lastKey?.target;
+  if (!field || lastKey.defaultPrevented || isSubmitted) return undefined;
+  if (field instanceof HTMLTextAreaElement) return "Enter did not submit it, but added a line";
+  return field instanceof HTMLInputElement && field.form ? "Enter did not submit the form" : undefined;
+}
+
+interface Keys {
+  downs: number;
+  ups: number;
+  submits: boolean;
+}
+
+export async function keyed({ downs, ups, submits }: Keys): Promise<Receipt> {
   const guard = armedGuard();
   // A key may take the focus, and with it the rest of the keys, to another frame.
   const hasLeft = () =>
@@ -149,10 +163,12 @@ export async function keyed({ downs, ups }: { downs: number; ups: number }): Pro
   if (guard.lastKey) undoOrRedo(guard.lastKey);
   await briefly();
   standDown();
+  const unseen = isDeaf ? "a page without scripts does not show whether a key has come" : undefined;
+  const doubt = unseen ?? (submits ? whyUnsubmitted(guard) : undefined);
   return {
     arrival: downs === 0 && hasCome ? "landed" : arrivalAt(guard),
-    whole: guard.stopped === 0 && !isDeaf,
-    note: isDeaf ? "a page without scripts does not show whether a key has come" : guard.note,
+    whole: guard.stopped === 0 && !doubt,
+    note: guard.note ?? doubt,
     post_state: postState(currentSubject().element),
   };
 }

@@ -165,10 +165,9 @@ export function aimAt({ point }: { point: Point }): InFrame | undefined {
 
 function insetOf(frame: Element): Point {
   const style = getComputedStyle(frame);
-  return {
-    x: frame.clientLeft + Number.parseFloat(style.paddingLeft),
-    y: frame.clientTop + Number.parseFloat(style.paddingTop),
-  };
+  const left = frame.clientLeft + Number.parseFloat(style.paddingLeft);
+  const top = frame.clientTop + Number.parseFloat(style.paddingTop);
+  return unzoomed(frame, new DOMRect(left, top));
 }
 
 interface InFrame {
@@ -223,7 +222,8 @@ export async function pressed(): Promise<void> {
 /** The engine makes no click where the node that took the press has gone, as an icon may. */
 function hasLostPressedPart({ targets }: Guard, element: Element): boolean {
   const [pressedOn, releasedOn] = ["pointerdown", "pointerup"].map((type) => targets.get(type)?.[0]);
-  return pressedOn?.isConnected === false && isOn(element, releasedOn ?? null) && !isDisabled(element);
+  const isLost = pressedOn?.isConnected === false && isOn(element, releasedOn ?? null);
+  return isLost && !isDisabled(element) && hitOn(element) !== undefined;
 }
 
 export async function clicked({ count, primary }: { count: number; primary: boolean }): Promise<Receipt> {

@@ -131,7 +131,7 @@ export function hitOn(element: Element, points = pointsOn(element)): Point | und
     if (!inner.has(taker)) inner.set(taker, point);
   }
   // A mere wrapper stands for what fills it.
-  return inner.values().next().value;
+  return element instanceof HTMLInputElement ? undefined : inner.values().next().value;
 }
 
 /** The whole banner or dialog that `hit` is a part of. */

@@ -37,6 +37,8 @@ interface Choice {
   /** The labels of the options clicked, or found to be chosen. */
   picked: Map<string, Element>;
   seen: Set<string>;
+  /** What a text field held when its option was clicked, until the page is seen to respond. */
+  typed?: string | undefined;
 }
 
 let choice: Choice | undefined;
@@ -137,6 +139,8 @@ export function prepareSelect(request: Aimed & { values: string[] | null }): Lis
   choice = made;
   setGoal(control, (it) => {
     const missing = [...made.picked].find(([label, option]) => !shows(it, label, option));
+    if (!missing && made.typed && made.typed === valueOf(it))
+      return { verdict: "unknown", note: "the option was clicked, but its list stayed open" };
     if (!missing) return MET;
     const note = `${JSON.stringify(missing[0])} was clicked, but ${describe(it)} does not show it as chosen`;
     return { verdict: /^(combobox|listbox|radiogroup)$/.test(roleOf(it)) ? "unmet" : "unknown", note };
@@ -270,6 +274,7 @@ export async function findOption({ value }: { value: string }): Promise<boolean>
     if (option) {
       turnTo(option);
       picked.set(labelOf(option), option);
+      current().typed = takesText(control) && !isMultiple(option) ? valueOf(control) : undefined;
       return !(isChosen(option) && (isMultiple(option) || OPEN_LISTS.test(roleOf(control))));
     }
     scroller ??= options[0] && scrollerAround(options[0], "y");
@@ -303,9 +308,7 @@ export function findSurplus(): boolean {
 export function isLeftOpen(): boolean {
   const { control } = current();
   const isPopup = !OPEN_LISTS.test(roleOf(control)) && expandedOf(control) !== false;
-  return (
-    isPopup &&
-    focusedElement() !== null &&
-    inOnePass(() => expandedOf(control) === true || optionsOf(control).length > 0)
-  );
+  const isOpen = isPopup && inOnePass(() => expandedOf(control) === true || optionsOf(control).length > 0);
+  if (!isOpen) current().typed = undefined;
+  return isOpen && focusedElement() !== null;
 }

@@ -240,7 +240,8 @@ export async function replaceText(): Promise<void> {
     return overwrite(element, pendingText);
   if (isTextControl(element)) element.select();
   if (pendingText) insert(element, pendingText);
-  else if (canonical(element, textOf(element))) document.execCommand("delete");
+  else if (canonical(element, textOf(element)) || element.querySelector("img"))
+    document.execCommand("delete");
 }
 
 /**

@@ -90,6 +90,7 @@ impl Action<'_> {
         let (downs, ups) =
             (count(|key| matches!(key, Input::KeyDown(_))), count(|key| matches!(key, Input::KeyUp(_))));
         self.send(&agent, strokes)?;
-        self.receive(&agent, label, "keyed", json!({ "downs": downs, "ups": ups })).map(drop)
+        let args = json!({ "downs": downs, "ups": ups, "submits": label == "submit" });
+        self.receive(&agent, label, "keyed", args).map(drop)
     }
 }

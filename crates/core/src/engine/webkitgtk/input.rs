@@ -135,10 +135,6 @@ fn send_button(page: &Page, kind: EventType, at: Point, button: Button) -> Optio
 }
 
 fn send_key(page: &Page, kind: EventType, key: Key) -> Option<()> {
-    // A Tab past the page's last control takes it away, and WebKit would then lose every other key.
-    if !page.webview.is_focus() {
-        give_focus(&page.webview);
-    }
     let mut event = new_event(&page.webview, kind)?;
     let is_shifted = held(page) & ModifierType::SHIFT_MASK.bits() != 0;
     let keyval = if is_shifted { keyval(key).to_upper() } else { keyval(key) };

@@ -88,6 +88,8 @@ impl View {
 pub(super) fn connect(page: &Rc<Page>) {
     // A page that lost the focus to another program would close its menus under the agent.
     page.webview.connect_focus_out_event(|_, _| glib::Propagation::Stop);
+    // A Tab past the page's last control would take GTK's focus away, and WebKit would then lose keys.
+    page.webview.connect_focus(|webview, _| webview.is_focus().into());
     let handle = page.handle();
     page.webview.connect_event(move |_, event| {
         if matches!(event.event_type(), gdk::EventType::ButtonPress | gdk::EventType::KeyPress) {
