@@ -22,7 +22,7 @@ WAYS = """
 <link rel=stylesheet href=TO/style><link rel=preload as=fetch href=TO/preload><link rel=preconnect href=TO>
 <style>@import "TO/import"; @font-face { font-family: f; src: url(TO/font) }</style>
 <body style="font-family: f; background: url(TO/background)">Text
-<img src=TO/image><img src=/hop?to=TO/hop-image><script src=TO/script></script>
+<video poster=TO/poster></video><img src=TO/image><img src=/hop?to=TO/hop-image><script src=TO/script></script>
 <iframe src=TO/frame></iframe><iframe src=/hop?to=TO/hop-frame></iframe><object data=TO/object></object>
 <iframe sandbox srcdoc="<img src=TO/sandboxed>"></iframe>
 <iframe name=inner></iframe><form target=inner method=post action=TO/form></form>
@@ -54,7 +54,7 @@ WORKERS = {
     "shared-worker": "onconnect = event => tried.then(() => event.ports[0].postMessage(''))",
     "service-worker": "onmessage = event => event.waitUntil(tried.then(() => event.source.postMessage('')))",
 }
-PATHS = """style preload import font background image hop-image script frame hop-frame object sandboxed form
+PATHS = """style preload import font background poster image hop-image script frame hop-frame object sandboxed form
 hop-download ping beacon hop-beacon events xhr fetch hop-fetch module socket worker worker-socket shared-worker
 shared-worker-socket service-worker service-worker-socket"""
 
@@ -202,6 +202,8 @@ def test_an_allowed_host_works_as_it_does_without_a_list(site, browser):
         limited.call("open", url=site.page(""))
         echo = "const body = 'ab'.repeat(4e6); body == await (await fetch('/echo', { method: 'POST', body })).text()"
         assert js(limited, echo)
+        # These would send UDP, which takes no proxy.
+        assert js(limited, "[typeof RTCPeerConnection, typeof WebTransport]") == ["undefined"] * 2
         errors = [failure(each, "open", url=gone.url()).message for each in (browser, limited)]
         assert errors[0] == errors[1]
 

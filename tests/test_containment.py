@@ -1,12 +1,13 @@
 """What a page cannot do to the page agent, the machine or the person."""
 
 import contextlib
+import json
 import ssl
 import subprocess
 
 import pytest
 
-from agent_dock import AgentDockError
+from agent_dock import AgentDockError, Browser
 from support import Response, Site, eventually
 from support.calls import failure, js
 from support.desktop import Desktop
@@ -95,6 +96,9 @@ def test_a_page_launches_no_program(start_host, site, tmp_path_factory):
     effects = host.run("browser.call('click', target='Popup')\nbrowser.call('click', target='Link')")[
         "effects"
     ]
+    redirect = site.route("/away", lambda _: Response.redirect("mark:redirect"))
+    with pytest.raises(AgentDockError, match="mark:redirect|/away"):
+        host.run(f"browser.call('open', url={redirect!r})")
     assert host.finish() == (0, "")
     assert not (data / "launched").exists()
     assert [effect["url"] for effect in effects if effect["kind"] == "external_link"] == ["mark:link"]
@@ -111,6 +115,8 @@ def test_a_bad_certificate_fails_with_the_reason(page, tmp_path):
         error = failure(browser, "open", url=secure.page("Secret"))
         assert "not signed by a known authority and is for another host" in error.message
         assert js(browser, f"fetch('{secure.url()}', {{ mode: 'no-cors' }}).then(() => 1, () => 0)") == 0
+        with Browser(allow_hosts=["localhost"]) as limited:
+            assert failure(limited, "open", url=error.details["url"]).message == error.message
         assert not secure.requests
 
 
@@ -142,6 +148,7 @@ NATIVE_SCRIPTS = [
     "document.body.requestFullscreen()",
     "document.body.requestPointerLock()",
     "print()",
+    "navigator.getGamepads(); speechSynthesis.speak(new SpeechSynthesisUtterance('a'))",
     "text.reportValidity()",
     "window.open('', '', 'popup,width=99999,height=99999').focus()",
     "moveTo(5, 5); resizeTo(99999, 99999); blur(); focus()",
@@ -170,6 +177,14 @@ def test_native_widgets_neither_show_nor_crash_the_host(start_host, site):
         host.run("browser.call('close')")
         host.run("browser.call('open', url='about:blank')")
         assert (noticed, host.finish()) == ({}, (0, ""))
+
+
+def test_a_saved_login_is_never_a_page(browser, site, tmp_path):
+    markup, file = "<script>document.title='Ran'</script>", tmp_path / "state.html"
+    browser.call("set_cookies", cookies=[{"name": "note", "value": markup, "url": site.url()}])
+    browser.call("save_state", path=str(file))
+    assert json.loads(file.read_text())["cookies"][0]["value"] == markup
+    assert browser.call("open", url=str(file))["title"] == ""
 
 
 def test_an_upload_is_the_file_that_was_named(page, tmp_path):

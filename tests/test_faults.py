@@ -155,9 +155,10 @@ def test_servers_that_never_finish(browser, site):
     recover(browser, site, button)
 
 
-def test_open_is_the_way_out_of_endless_dialogs(browser, site):
+def test_open_is_the_way_out_of_endless_dialogs(browser, site, page):
     button = signed_in(browser, site, "<button onclick='for (;;) alert(1)'>Go</button>")
     browser.call("click", target=button)
+    assert js(page("<title>Still here</title>"), "document.title") == "Still here"
     assert "page_ended" in [effect["kind"] for effect in recover(browser, site, button)["effects"]]
 
 
@@ -168,4 +169,39 @@ def test_a_storm_of_popups_stops_at_the_limit(browser, site):
     effects = browser.call("click", target=button)["effects"]
     assert any("32 windows" in effect.get("reason", "") for effect in effects)
     assert len(browser.call("windows")["windows"]) == 32
+    recover(browser, site, button)
+
+
+@pytest.mark.parametrize(
+    ("move", "every_ms"),
+    [("location.hash = n++", 50), ("location = '/elsewhere'", 50), ("location.hash = n++", 0), ("history.pushState(0, '', n++ % 2)", 0)],
+)
+def test_a_page_that_keeps_moving_does_not_hold_on_to_its_window(browser, site, move, every_ms):
+    site.route("/elsewhere", lambda _: Response("", 204))
+    slow = site.route("/slow", lambda _: time.sleep(0.2) or "<title>Arrived</title>")
+    browser.call("open", url=site.page(f"<script>n = 0; start = () => setInterval(() => {move}, {every_ms})</script>"))
+    js(browser, "void setTimeout(start)")
+    assert browser.call("open", url=slow)["title"] == "Arrived"
+
+
+def test_a_page_that_stays_still_is_never_blamed(browser, site, other_site):
+    apart = other_site.page("", "/apart", headers={"Cross-Origin-Opener-Policy": "same-origin"})
+    hop = site.route("/hop", lambda _: Response.redirect(apart))
+    with_login = site.page("", "/login").replace("//", "//ann:secret@")
+    for url in (site.page(""), hop, with_login, f"{with_login}#part", site.url("/login#other")):
+        assert "effects" not in browser.call("open", url=url)
+    assert len(other_site.received("/apart")) == 1
+
+
+def test_a_page_that_spins_on_its_address_is_ended(browser, site):
+    button = signed_in(browser, site, "<button onclick='for (let n = 0; ; n++) location.hash = n'>Go</button>")
+    in_time(browser, "click", target=button)
+    assert recover(browser, site, button)["url"] == site.url("/next")
+
+
+def test_a_flood_of_loads_is_ended_before_it_fills_the_host(browser, site):
+    html = "<a id=link download href=data:,x></a><button onclick='for (;;) link.click()'>Go</button>"
+    button = signed_in(browser, site, html)
+    error = failure(browser, "click", target=button)
+    assert (error.code, "loads without a pause" in error.message) == ("PAGE_CRASHED", True)
     recover(browser, site, button)

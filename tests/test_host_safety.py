@@ -57,7 +57,7 @@ def test_nothing_outlives_a_host_that_ends_while_a_page_spins(start_host, site, 
     eventually(lambda: not any(map(is_running, started)) and not list(tmp_path.iterdir()), timeout=15)
 
 
-def test_a_host_outlives_unloading_the_library(start_host, site, library):
+def test_a_host_outlives_unloading_the_library(start_host, site, library, tmp_path):
     host = start_host()
     host.run(f"""
 import _ctypes
@@ -68,7 +68,9 @@ dock.ad_call(ctypes.c_void_p(dock.ad_adapter_create()), b"open", arguments.encod
 _ctypes.dlclose(dock._handle)
 """)
     site.wait_for("/tick", len(site.received("/tick")) + 5)
+    started = host.processes()
     assert host.finish() == (0, "")
+    eventually(lambda: not any(map(is_running, started)) and not list(tmp_path.iterdir()), timeout=15)
 
 
 def test_signal_handlers_locale_and_environment_stay_as_they_were(start_host, site):
@@ -196,6 +198,24 @@ def test_a_full_disk_is_named(start_host):
     host = start_host()
     host.run("import resource\nresource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))")
     assert "File too large" in refusal(host.open).message
+    assert host.finish() == (0, "")
+
+
+def test_a_disk_that_fills_up_is_named_and_can_be_emptied(start_host, site, tmp_path):
+    host = start_host("bwrap", "--dev-bind", "/", "/", "--size", "262144", "--tmpfs", str(tmp_path))
+    url, login = site.page("<title>Fine</title>"), str(tmp_path / "login.json")
+    pid = host.run(f"browser = Browser()\nbrowser.call('open', url={url!r})\nbrowser.call('windows')")["windows"][0]["pid"]
+    saved = host.run(f"browser.call('save_state', path={login!r})\nopen({login!r}).read()")
+    host.run(f"os.system('cat /dev/zero > {tmp_path}/filler 2> /dev/null')")
+    assert "No space left" in refusal(lambda: host.run(f"browser.call('save_state', path={login!r})")).message
+    assert host.run(f"open({login!r}).read()") == saved
+    assert "No space left" in refusal(lambda: host.run("Browser()")).message
+    assert host.run(f"browser.call('open', url={url!r})")["title"] == "Fine"
+    os.kill(pid, signal.SIGKILL)
+    eventually(lambda: not is_running(pid))
+    assert refusal(lambda: host.run("browser.call('snapshot')")).code == "PAGE_CRASHED"
+    assert "No space left" in refusal(lambda: host.run(f"browser.call('open', url={url!r})")).message
+    assert host.run(f"os.remove('{tmp_path}/filler')\nbrowser.call('open', url={url!r})")["title"] == "Fine"
     assert host.finish() == (0, "")
 
 

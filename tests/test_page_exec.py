@@ -424,6 +424,13 @@ def test_without_allow_eval_no_command_runs_a_script(site):
             run.fails("POLICY_DENIED", "DOM.setAttribute", selector=selector, name=name, value=value)
         for cmd in ["Browser.download", "Browser.openWindow", "Runtime.fetch"]:
             run.fails("INVALID_ARGS", cmd, url="javascript:x()")
+        page = "data:text/html,<script>x()</script>"
+        for name, value in [("href", page), ("contentEditable", "")]:
+            run.fails("POLICY_DENIED", "DOM.setAttribute", selector="#a", name=name, value=value)
+        for cmd in ["Browser.download", "Browser.openWindow", "Page.navigate"]:
+            run.fails("POLICY_DENIED", cmd, url=page)
+        run.fails("POLICY_DENIED", "Browser.download", text="<script>x()</script>", name="x.html")
+        run.fails("POLICY_DENIED", "Runtime.getProperties", expression="x()")
         run("DOM.setAttribute", selector="#a", name="title", value="fine")
         assert run("DOM.getOuterHTML", selector="#a") == '<a id="a" title="fine">a</a>'
 

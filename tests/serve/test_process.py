@@ -108,10 +108,10 @@ def test_json_logs_name_requests_and_hold_no_secret(serve, site):
 
 def test_the_servers_session_options_hold_for_its_sessions(serve, site, other_site):
     page = site.page("<p>Through a proxy")
-    server = serve("--proxy", other_site.origin, "--allow-eval=false")
+    server = serve("--proxy", other_site.origin, "--locale=de")
     session = server.create(url=page)
     eventually(lambda: other_site.requests)
-    assert session.expect(403, "POST", "/javascript/evaluate", {"code": "1"})["code"] == "POLICY_DENIED"
+    assert session.evaluate("navigator.language") == "de"
     assert not site.requests
     server.create(url=other_site.url("/own"), proxy=site.origin)
     assert eventually(lambda: site.requests)[0].path == other_site.url("/own")

@@ -36,7 +36,8 @@ struct Ping {
 enum Departure {
     Free,
     Dialog,
-    Stuck,
+    /// Completes "the page that was left …".
+    Stuck(&'static str),
 }
 
 impl Liveness {
@@ -87,7 +88,8 @@ impl Window {
     /// Starts a load and sees the old page off, by ending its process if it will not go.
     /// Returns the mark of the attempt that counts, once that has come as far as `stage`.
     pub fn leave_for(&self, destination: Destination, stage: Stage, deadline: &Deadline) -> Result<LoadMark> {
-        let start = || {
+        let start = || -> Result<LoadMark> {
+            self.state().loads.is_displaced = false;
             let (mark, destination) = (self.state().loads.mark(), destination.clone());
             self.ask_engine(deadline, "the load to start", |view, done| view.navigate(destination, done))?;
             Ok(mark)
@@ -99,8 +101,8 @@ impl Window {
             match self.wait_for_departure(mark, stage, patience, deadline)? {
                 Departure::Free => return Ok(mark),
                 Departure::Dialog => self.dismiss_dialog(deadline),
-                Departure::Stuck => {
-                    reason = "did not respond";
+                Departure::Stuck(fault) => {
+                    reason = fault;
                     break;
                 }
             }
@@ -115,7 +117,8 @@ impl Window {
             state.check_usable()?;
         }
         drop(state);
-        start()
+        let mark = start()?;
+        self.wait_for_departure(mark, stage, Duration::MAX, deadline).map(|_| mark)
     }
 
     fn wait_for_departure(
@@ -126,13 +129,15 @@ impl Window {
         deadline: &Deadline,
     ) -> Result<Departure> {
         self.wait_until(deadline, "the page to respond", |state| {
-            Ok(if state.loads.has_left(mark, stage) {
+            Ok(if state.loads.is_displaced {
+                Some(Departure::Stuck("kept cancelling the load"))
+            } else if state.loads.has_left(mark, stage) {
                 Some(Departure::Free)
             } else if state.dialog.is_some() {
                 Some(Departure::Dialog)
             } else {
                 state.check_usable()?;
-                (state.silence() >= patience).then_some(Departure::Stuck)
+                (state.silence() >= patience).then_some(Departure::Stuck("did not respond"))
             })
         })
     }

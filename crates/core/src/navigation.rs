@@ -43,6 +43,8 @@ pub struct Loads {
     pub failure: Option<Error>,
     /// Why our request was not even started.
     refusal: Option<Error>,
+    /// The page that was to be left has cancelled our request.
+    pub is_displaced: bool,
     /// The engine has a load in hand, which may turn out to stay within the document.
     pub busy: bool,
     /// When the page asked for a navigation that has not started yet.
@@ -114,6 +116,13 @@ impl WindowState {
                 let error = Error::new(ErrorCode::NavigationFailed, message)
                     .suggest("Pass `resubmit: true` if that is safe, or `open` the URL.");
                 loads.refusal = Some(error.or_delivery(Delivery::NotDelivered));
+            }
+            LoadEvent::Displaced => {
+                loads.is_displaced = true;
+                loads.failure = Some(Error::new(
+                    ErrorCode::NavigationFailed,
+                    "the page that was to be left cancelled the load",
+                ));
             }
             LoadEvent::Started => {
                 loads.started = Some(Instant::now());

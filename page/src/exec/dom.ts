@@ -20,8 +20,9 @@ const MAX_ATTRIBUTE = 1000;
 const EXCERPT = { one: 300, listed: 100 };
 const MAIN_STYLES = "display position visibility color background-color font-size font-weight".split(" ");
 
-/** The engine or a framework runs what these hold. */
-const CODE_ATTRIBUTE = /^(on|srcdoc$|(data-)?(x|v|hx|ng)-|data-(bind|on)(?![a-z])|[@:_])/i;
+/** The engine or a framework runs what these hold. `contenteditable` would let keys fill an empty script. */
+const CODE_ATTRIBUTE = /^(on|srcdoc$|contenteditable$|(data-)?(x|v|hx|ng)-|data-(bind|on)(?![a-z])|[@:_])/i;
+const LINK_ATTRIBUTE = /(href|action)$/i;
 const CODE_LOADERS = "script, base, meta, iframe, frame, object, embed, animate, set";
 
 function outline(element: Element): { tag: string; id: string; cls: string } {
@@ -140,7 +141,9 @@ interface OnAttribute extends OnElement {
 
 function changeAttribute({ target, name, value, mayRunScripts }: OnAttribute & { value?: string }): Reply {
   const element = resolve(target);
-  const isCode = CODE_ATTRIBUTE.test(name) || URL.parse(value ?? "")?.protocol === "javascript:";
+  const scheme = URL.parse(value ?? "")?.protocol;
+  const isCode =
+    CODE_ATTRIBUTE.test(name) || scheme === "javascript:" || (scheme === "data:" && LINK_ATTRIBUTE.test(name));
   if (!mayRunScripts && ((isCode && value !== undefined) || matches(element, CODE_LOADERS))) {
     throw new AgentError("POLICY_DENIED", `\`${name}\` could run a script here, and \`allow_eval\` is false`);
   }

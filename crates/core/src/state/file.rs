@@ -39,7 +39,8 @@ impl State {
     }
 
     pub fn write(&self, path: &Path) -> Result<()> {
-        files::save_private(path, format!("{:#}\n", self.to_json()).as_bytes())
+        // Under a page's name, a value with markup would otherwise run as one.
+        files::save_private(path, format!("{:#}\n", self.to_json()).replace('<', "\\u003c").as_bytes())
     }
 
     fn parse(text: &str) -> Result<Self, Fault> {

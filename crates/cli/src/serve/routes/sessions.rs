@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 use super::cookies::Restore;
 use super::{URL_PATTERN, number};
+use crate::failure::Failure;
 use crate::serve::hosted::{DEFAULT_TIMEOUT, Hosted, Visit};
 use crate::serve::problem::{Answer, Problem};
 use crate::serve::process::Process;
@@ -186,6 +187,13 @@ pub fn create_session(request: &Request, new: NewSession) -> Answer<Session> {
     let cookies: Vec<Cookie> = saved.into_iter().chain(new.cookies).collect();
 
     let mut options = server.options.clone();
+    // A proxy can be any host, and can put a script into any plain page.
+    let is_limited = options.contains_key("allow_hosts") || options.get("allow_eval") == Some(&false.into());
+    if is_limited && new.proxy.as_ref().is_some_and(|proxy| !proxy.trim().is_empty()) {
+        let message =
+            "a session cannot choose its `proxy` on a server that limits `allow_hosts` or `allow_eval`";
+        return Err(Failure::new("POLICY_DENIED", message).into());
+    }
     let texts =
         [("user_agent", new.user_agent), ("proxy", new.proxy), ("window_title", Some(new.title.clone()))];
     options.extend(

@@ -33,6 +33,10 @@ pub fn paste(context: &mut Context) -> Result<Executed> {
 
 pub fn about_download(context: &mut Context) -> Result<String> {
     let args = &context.args;
+    // `open` would run the scripts of such a file.
+    if args.text.as_ref().is_some_and(|text| text.contains('<')) {
+        context.call.check_scripts_allowed()?;
+    }
     let name = args.name.as_deref().map(|name| format!(" as {}", excerpt(name))).unwrap_or_default();
     match (&args.url, &args.data_url, &args.text) {
         (None, None, Some(text)) => Ok(format!("Save the text {}{name}", excerpt(text))),
@@ -41,6 +45,9 @@ pub fn about_download(context: &mut Context) -> Result<String> {
         }
         (Some(url), None, None) | (None, Some(url), None) => {
             let url = resource_url(context, url)?;
+            if url.scheme() == "data" {
+                context.call.check_scripts_allowed()?;
+            }
             let summary = format!("Download {}{name}", excerpt(url.as_str()));
             *(if args.url.is_some() { &mut context.args.url } else { &mut context.args.data_url }) =
                 Some(url.into());

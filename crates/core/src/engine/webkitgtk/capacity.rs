@@ -1,4 +1,4 @@
-//! Keeps the engine within the host's descriptors and threads. WebKit aborts when it cannot get one, so we look first.
+//! Keeps the engine within the host's descriptors, threads and disk. WebKit aborts or hangs without them, so we look first.
 
 use std::os::unix::net::UnixDatagram;
 use std::path::Path;
@@ -6,6 +6,7 @@ use std::{fs, io, mem, thread};
 
 use parking_lot::RwLock;
 
+use super::scratch::Scratch;
 use crate::{Error, ErrorCode, Result};
 
 const SPARE_DESCRIPTORS: usize = 48;
@@ -14,7 +15,10 @@ const SPARE_THREADS: usize = 64;
 
 pub fn check() -> Result<()> {
     check_descriptors()?;
-    if may_lack_threads() { try_threads() } else { Ok(()) }
+    if may_lack_threads() {
+        try_threads()?;
+    }
+    Scratch::get()?.check_room()
 }
 
 pub fn check_descriptors() -> Result<()> {

@@ -8,13 +8,15 @@ use gtk::gio::{IOErrorEnum, TlsCertificateFlags};
 use gtk::glib;
 use gtk::prelude::*;
 use webkit2gtk::{
-    BackForwardListExt, NavigationPolicyDecision, NavigationPolicyDecisionExt, NavigationType, NetworkError,
-    PolicyDecisionExt, PolicyDecisionType, PolicyError, ResponsePolicyDecision, ResponsePolicyDecisionExt,
-    URIRequestExt, URIResponseExt, WebResource, WebResourceExt, WebViewExt,
+    BackForwardListExt, BackForwardListItemExt, NavigationPolicyDecision, NavigationPolicyDecisionExt,
+    NavigationType, NetworkError, PolicyDecisionExt, PolicyDecisionType, PolicyError, ResponsePolicyDecision,
+    ResponsePolicyDecisionExt, URIRequestExt, URIResponseExt, WebResource, WebResourceExt, WebViewExt,
 };
 
 use super::view::{Page, View};
-use super::{host_limit, local_files, memory, network_process, popups, preferences, process};
+use super::{
+    capacity, flood, host_limit, local_files, memory, network_process, popups, preferences, process,
+};
 use crate::engine::{CONNECTION_GIVEN_UP, Destination, Done, LoadEvent, Revisit, ViewEvent};
 use crate::{Delivery, Error, ErrorCode, Result, address};
 
@@ -28,6 +30,7 @@ pub(super) struct LoadTracker {
     started_with: RefCell<String>,
     /// Our own request is in the view's address but has not been looked at yet.
     requesting: Cell<bool>,
+    own: RefCell<Option<OwnLoad>>,
     /// Our request is for a page of the history; whether that may post a form again.
     revisiting: Cell<Option<bool>>,
     /// The main frame's response is being saved, so the end of its load is no failure.
@@ -39,6 +42,17 @@ pub(super) struct LoadTracker {
     requests: RefCell<HashSet<WebResource>>,
 }
 
+/// How far our own load has come before its commit. Any move of the page that is being left cancels it.
+#[derive(Clone, PartialEq)]
+enum OwnLoad {
+    /// The page's process has yet to ask about this address.
+    Sent(String),
+    Allowed(String),
+    /// The process may never ask about a page of the history.
+    Revisiting,
+    Started,
+}
+
 struct Expected {
     url: String,
     by_input: bool,
@@ -48,6 +62,11 @@ impl View {
     /// Answers once the load is in hand, and so after `LoadEvent::Busy(true)`.
     pub fn navigate(&self, destination: Destination, done: Done<()>) {
         self.with_page(done, move |page, done| {
+            if page.process.get().is_none()
+                && let Err(error) = capacity::check()
+            {
+                return done.answer(Err(error.or_delivery(Delivery::NotDelivered)));
+            }
             page.loading.requesting.set(true);
             let started = process::launching(page, || start(page, destination));
             done.answer(started.inspect_err(|_| page.loading.requesting.set(false)));
@@ -55,7 +74,10 @@ impl View {
     }
 
     pub fn stop_loading(&self) {
-        self.with_page(Done::<()>::new(drop), |page, _| page.webview.stop_loading());
+        self.with_page(Done::<()>::new(drop), |page, _| {
+            page.stop_following_own_load();
+            page.webview.stop_loading();
+        });
     }
 }
 
@@ -66,6 +88,7 @@ fn start(page: &Page, destination: Destination) -> Result<()> {
         Destination::Url(url) => {
             page.loading.revisiting.set(None);
             webview.load_uri(&url);
+            page.loading.own.replace(webview.uri().map(|url| OwnLoad::Sent(url.into())));
             return Ok(());
         }
     };
@@ -78,6 +101,7 @@ fn start(page: &Page, destination: Destination) -> Result<()> {
     let missing = || Error::new(ErrorCode::NavigationFailed, missing).or_delivery(Delivery::NotDelivered);
     let item = item.ok_or_else(missing)?;
     page.loading.revisiting.set(Some(resubmit));
+    page.loading.own.replace(Some(OwnLoad::Revisiting));
     if offset == 0 {
         webview.reload()
     } else {
@@ -88,7 +112,7 @@ fn start(page: &Page, destination: Destination) -> Result<()> {
 
 /// Other schemes load no resource, so nothing would end a wait for them.
 pub(super) fn is_fetched(url: &str) -> bool {
-    ["http", "file:", "blob:"].iter().any(|scheme| url.starts_with(scheme))
+    ["http:", "https:", "file:", "blob:"].iter().any(|scheme| url.starts_with(scheme))
 }
 
 /// Whether an address is for another program.
@@ -111,6 +135,53 @@ impl Page {
         if !self.loading.provisional.get() && !self.loading.requesting.get() {
             self.report(LoadEvent::Moved(self.address()));
         }
+    }
+
+    fn report_busy(&self) {
+        let (tracker, is_busy) = (&self.loading, self.webview.is_loading());
+        if !is_busy {
+            tracker.own.borrow_mut().take_if(|own| *own == OwnLoad::Revisiting);
+            // WebKit says so before it says why, and also when the page that is being left changes its address.
+            if tracker.own.borrow().is_some() {
+                return;
+            }
+            if tracker.requesting.take() {
+                tracker.revisiting.set(None);
+                self.report_move();
+            }
+        }
+        self.report(LoadEvent::Busy(is_busy));
+    }
+
+    /// From here on, the engine's word counts for whether it is busy.
+    pub(super) fn stop_following_own_load(&self) {
+        if self.loading.own.take().is_some() && !self.webview.is_loading() {
+            self.report_busy();
+        }
+    }
+
+    /// Call for each navigation that the page's process asks about.
+    fn follow_own_load(&self, url: &str, within_document: bool, is_refused: bool) {
+        let own = self.loading.own.borrow().clone();
+        match own {
+            Some(OwnLoad::Sent(sent)) if sent == url && (within_document || is_refused) => {
+                self.stop_following_own_load()
+            }
+            Some(OwnLoad::Sent(sent)) if sent == url => {
+                drop(self.loading.own.replace(Some(OwnLoad::Allowed(sent))))
+            }
+            Some(OwnLoad::Allowed(_)) if within_document => {
+                self.report(LoadEvent::Displaced);
+                self.stop_following_own_load();
+            }
+            _ => {}
+        }
+    }
+
+    fn is_within_document(&self, url: &str) -> bool {
+        let shown = self.webview.back_forward_list().and_then(|list| list.current_item()?.uri());
+        let shown = shown.unwrap_or_else(|| self.address().into());
+        url.split_once('#').is_some_and(|(base, _)| shown.split('#').next() == Some(base))
     }
 
     /// A popup has its address before its load has started.
@@ -149,15 +220,7 @@ impl Page {
 pub(super) fn connect(page: &Rc<Page>) {
     let webview = &page.webview;
     let handle = page.handle();
-    webview.connect_is_loading_notify(move |webview| {
-        handle.with(|page| {
-            if !webview.is_loading() && page.loading.requesting.take() {
-                page.loading.revisiting.set(None);
-                page.report_move();
-            }
-            page.report(LoadEvent::Busy(webview.is_loading()));
-        });
-    });
+    webview.connect_is_loading_notify(move |_| handle.with(|page| page.report_busy()));
     let handle = page.handle();
     webview.connect_uri_notify(move |_| handle.with(|page| page.report_move()));
     let handle = page.handle();
@@ -198,16 +261,23 @@ fn on_load_changed(page: &Page, event: webkit2gtk::LoadEvent) {
     match event {
         webkit2gtk::LoadEvent::Started => {
             tracker.provisional.set(true);
+            let (own, expected) = (tracker.own.take(), tracker.expected.take().map(|expected| expected.url));
+            let is_displaced = matches!(&own, Some(OwnLoad::Allowed(url))
+                if expected.is_some_and(|latest| latest != *url && latest == page.address()));
+            tracker.own.replace(own.filter(|own| !matches!(own, OwnLoad::Sent(_))).map(|_| OwnLoad::Started));
             tracker.started_with.replace(page.address());
             tracker.requesting.set(false);
             tracker.revisiting.set(None);
             tracker.downloading.set(false);
             tracker.has_finished.set(false);
-            tracker.expected.take();
             page.report(LoadEvent::Started);
+            if is_displaced {
+                page.report(LoadEvent::Displaced);
+            }
         }
         webkit2gtk::LoadEvent::Committed => {
             memory::watch_new_processes();
+            tracker.own.take();
             tracker.provisional.set(false);
             let response = page.webview.main_resource().and_then(|resource| resource.response());
             let url = page.address();
@@ -228,6 +298,9 @@ fn on_load_changed(page: &Page, event: webkit2gtk::LoadEvent) {
         }
         webkit2gtk::LoadEvent::Finished => {
             tracker.provisional.set(false);
+            if *tracker.own.borrow() == Some(OwnLoad::Started) {
+                page.stop_following_own_load();
+            }
             tracker.has_finished.set(true);
             page.report_finish();
         }
@@ -238,6 +311,9 @@ fn on_load_changed(page: &Page, event: webkit2gtk::LoadEvent) {
 fn on_load_failed(page: &Page, url: &str, error: &glib::Error) {
     if page.loading.downloading.get() {
         return;
+    }
+    if error.matches(NetworkError::Cancelled) && *page.loading.own.borrow() == Some(OwnLoad::Started) {
+        return page.report(LoadEvent::Displaced);
     }
     let reason = if error.matches(NetworkError::Cancelled) {
         // Once committed, a page that stops its own loading or moves on has not failed.
@@ -256,18 +332,23 @@ fn on_load_failed(page: &Page, url: &str, error: &glib::Error) {
     page.report(LoadEvent::Failed { url: address::without_credentials(url), reason });
 }
 
-fn on_navigation_requested(page: &Page, decision: &NavigationPolicyDecision) -> Option<bool> {
+fn on_navigation_requested(page: &Rc<Page>, decision: &NavigationPolicyDecision) -> Option<bool> {
     preferences::use_language(&page.profile);
     let mut action = decision.navigation_action()?;
     let request = action.request()?;
     let url = String::from(request.uri()?);
     let by_input = action.is_user_gesture() || action.navigation_type() != NavigationType::Other;
+    let within_document = page.is_within_document(&url);
+    if !within_document {
+        flood::count(page, flood::NAVIGATION);
+    }
     // The gate stops the other loads of a server, so that a page's own frames add nothing to a call's effects.
     let is_judged_here = (by_input && !action.is_redirect()) || url.starts_with("file:");
-    if (is_judged_here && host_limit::refuses(page, &url))
+    let is_refused = (is_judged_here && host_limit::refuses(page, &url))
         || local_files::refuses(page, &url)
-        || popups::open_if_asked(page, &action)
-    {
+        || popups::open_if_asked(page, &action);
+    page.follow_own_load(&url, within_document, is_refused);
+    if is_refused {
         decision.ignore();
         return Some(true);
     }
@@ -290,10 +371,6 @@ fn on_navigation_requested(page: &Page, decision: &NavigationPolicyDecision) -> 
         }
         page.report(LoadEvent::Resubmitted(url.clone()));
     }
-    let address = page.address();
-    let within_document =
-        url.split_once('#').is_some_and(|(base, _)| address.split('#').next() == Some(base));
-    let by_input = action.is_user_gesture() || action.navigation_type() != NavigationType::Other;
     let may_be_saved = by_input && url.starts_with("data:");
     if (is_fetched(&url) || may_be_saved) && !within_document && !action.is_redirect() {
         page.loading.expected.replace(Some(Expected { url, by_input }));
@@ -330,6 +407,7 @@ fn on_response(page: &Page, decision: &ResponsePolicyDecision) -> Option<bool> {
 
 /// An expected document that loads without the main frame having started is a child frame's.
 fn on_resource(page: &Rc<Page>, resource: &WebResource) {
+    flood::count(page, flood::REQUEST);
     page.change_requests(|requests| _ = requests.insert(resource.clone()));
     let handle = page.handle();
     resource.connect_finished(move |resource| {

@@ -12,6 +12,7 @@ mod display;
 mod downloads;
 mod environment;
 mod failures;
+mod flood;
 mod gate;
 mod host_limit;
 mod input;

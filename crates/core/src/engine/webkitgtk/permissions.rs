@@ -11,6 +11,8 @@ pub(super) fn deny_all(webview: &WebView) {
     if let Some(settings) = WebViewExt::settings(webview) {
         // Refusing through the `enter-fullscreen` signal crashes the host when the page closes.
         settings.set_enable_fullscreen(false);
+        // It would send UDP, past `allow_hosts` and `proxy`.
+        settings.set_enable_webrtc(false);
         // The machine's cameras and microphones are then not even counted.
         settings.set_enable_mock_capture_devices(true);
     }

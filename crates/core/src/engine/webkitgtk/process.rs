@@ -46,12 +46,7 @@ impl WebProcess {
 impl View {
     /// Answers once the page's process has had a free moment.
     pub fn ping(&self, done: Done<()>) {
-        // Unlike a script, this question needs no document and fakes no gesture.
-        self.with_page(done, |page, done| {
-            page.webview.can_execute_editing_command("Ping", gio::Cancellable::NONE, |_| {
-                guarded(|| done.answer(Ok(())))
-            });
-        });
+        self.with_page(done, |page, done| ping(page, || done.answer(Ok(()))));
     }
 
     /// Answers after `ViewEvent::Crashed`.
@@ -61,6 +56,11 @@ impl View {
             done.answer(Ok(()));
         });
     }
+}
+
+/// Unlike a script, this question needs no document and fakes no gesture.
+pub(super) fn ping(page: &Page, answered: impl FnOnce() + 'static) {
+    page.webview.can_execute_editing_command("Ping", gio::Cancellable::NONE, |_| guarded(answered));
 }
 
 /// Left alone, a process that is stuck in a script would outlast its session by ten seconds.

@@ -1,7 +1,7 @@
 //! A private folder, and shell scripts that clean up when the host ends, even by SIGKILL.
 
 use std::fs::Permissions;
-use std::io;
+use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
@@ -11,6 +11,8 @@ use once_cell::sync::OnceCell;
 
 use super::descriptors;
 use crate::{Error, Result};
+
+const ROOM_BYTES: usize = 16 << 10;
 
 /// A script whose standard input is a pipe from the host, so `read` returns when the host is gone.
 pub struct Watcher(pub Child);
@@ -69,5 +71,16 @@ impl Scratch {
             Ok(Self { folder: folder.keep(), _remover })
         };
         SCRATCH.get_or_try_init(create).map_err(|cause| Error::file("make a temporary folder", &cause))
+    }
+
+    /// On a full disk a page's sandbox fails to start, and WebKit waits for it for ever.
+    pub fn check_room(&self) -> Result<()> {
+        tempfile::tempfile_in(&self.folder).and_then(|mut file| file.write_all(&[0; ROOM_BYTES])).map_err(
+            |cause| {
+                Error::file(format_args!("write to {}", self.folder.display()), &cause).suggest(
+                    "A new page needs a little room in the temporary folder. Free some, and try again.",
+                )
+            },
+        )
     }
 }

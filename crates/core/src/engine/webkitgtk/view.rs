@@ -20,7 +20,7 @@ use super::{
     agent_channel, dialogs, host_limit, input, loading, local_files, permissions, popups, preferences,
     presence, resources, script, storage,
 };
-use super::{environment, spare};
+use super::{environment, flood, spare};
 use crate::engine::{Done, Listener, Presence, ViewEvent};
 use crate::{Error, ErrorCode, Result, SessionOptions, Viewport};
 
@@ -43,6 +43,7 @@ pub(super) struct Page {
     pub process: Cell<Option<WebProcess>>,
     pub agents: agent_channel::Agents,
     pub dialog: dialogs::OpenDialog,
+    pub backlog: flood::Backlog,
     pub input: input::InputState,
     pub loading: loading::LoadTracker,
     listener: Listener,
@@ -146,6 +147,7 @@ impl Page {
             shown: RefCell::default(),
             agents: Default::default(),
             dialog: Default::default(),
+            backlog: Default::default(),
             input: Default::default(),
             loading: Default::default(),
             listener,
@@ -215,7 +217,9 @@ impl Page {
                     WebProcessTerminationReason::TerminatedByApi => "was stopped".into(),
                     _ => process::cause_of_death(page),
                 };
-                page.emit(ViewEvent::Crashed(reason));
+                page.emit(ViewEvent::Crashed(page.backlog.take_cause().unwrap_or(reason)));
+                page.process.take();
+                page.stop_following_own_load();
                 page.dialog.close();
                 page.agents.forget_all();
             });
