@@ -7,7 +7,7 @@ use std::rc::Rc;
 use gtk::gdk::{self, EventType, ModifierType};
 use gtk::glib::{
     self,
-    translate::{IntoGlib, ToGlibPtr, ToGlibPtrMut},
+    translate::{IntoGlib, ToGlibPtr, ToGlibPtrMut, from_glib_full},
 };
 use gtk::prelude::*;
 use webkit2gtk::WebView;
@@ -159,7 +159,8 @@ fn new_event(webview: &WebView, kind: EventType) -> Option<gdk::Event> {
     let seat = webview.display().default_seat()?;
     let is_keyboard = matches!(kind, EventType::KeyPress | EventType::KeyRelease | EventType::FocusChange);
     let device = if is_keyboard { seat.keyboard() } else { seat.pointer() };
-    let mut event = gdk::Event::new(kind);
+    // SAFETY: the new event is ours alone. `Event::new` would copy it, and never free the original.
+    let mut event: gdk::Event = unsafe { from_glib_full(gdk::ffi::gdk_event_new(kind.into_glib())) };
     // SAFETY: every event starts with these members, and freeing it releases the window reference.
     unsafe { (*raw(&mut event)).any.window = webview.window()?.to_glib_full() };
     event.set_device(device.as_ref());
