@@ -267,6 +267,17 @@ pub(super) fn configure(webview: &WebView) {
     }
     // An input method would compose or delay our key events.
     webview.set_input_method_context(None::<&webkit2gtk::InputMethodContext>);
+    release_text_view_on_destroy(webview);
+}
+
+/// WebKit translates keys with a text view, which it adopts as an inner child and never lets go of.
+fn release_text_view_on_destroy(webview: &WebView) {
+    webview.forall(|child| {
+        if child.is::<gtk::TextView>() {
+            let child = child.downgrade();
+            webview.connect_destroy(move |_| child.upgrade().iter().for_each(WidgetExt::unparent));
+        }
+    });
 }
 
 /// The error for an engine call that failed for no reason that a caller can act on.
