@@ -1,0 +1,1 @@
+"""Long runs that look for leaks, deadlocks and crossed results. `scripts/soak` starts them."""
