@@ -28,12 +28,15 @@ FULL = "position: fixed; inset: 0; width: 100%; height: 100%; border: 0"
         "<a id=go href=# style='display: contents' onclick=\"log.push('go')\"><b>Go</b></a>",
         "<svg><circle id=go r=40 cx=50 cy=50 onclick=\"log.push('go')\" /></svg>",
         "<svg><path id=go d='M9 9 q 290 10 30 70' stroke=red fill=none onclick=\"log.push('go')\" /></svg>",
-        "<p id=go onmousedown='innerHTML += \"\"' onclick=\"log.push('go')\"><b style='display: block'>Go</b>",
-        "<button id=go title=Go style='margin: 177px' onmouseenter=\"title = ''\" onclick=\"log.push('go')\">",
+        "<p id=go onmousedown='innerHTML += \"\"' onclick=\"log.push('go')\">"
+        "<b style='display: block'>Go</b>",
+        "<button id=go title=Go style='margin: 177px' "
+        "onmouseenter=\"title = ''\" onclick=\"log.push('go')\">",
         "<div id=go onclick=\"log.push('go')\" style='text-align: center'>"
         "<button onclick=\"log.push('delete')\">Delete</button></div>",
         f"<div><template shadowrootmode=open>{TALL}{GO}</template></div>",
-        f"{TALL}<div style='position: fixed; top: 0; right: 0; scale: 0.3; transform-origin: right'>{GO}</div>",
+        f"{TALL}<div style='position: fixed; top: 0; right: 0; "
+        f"scale: 0.3; transform-origin: right'>{GO}</div>",
         f"<div style='height: 99px; overflow: auto'><p style='float: right; zoom: 0.3'>{GO}</p>{TALL}</div>",
     ],
 )
@@ -44,7 +47,10 @@ def test_a_target_is_reached_wherever_it_is(page, html):
 
 
 def test_a_banner_is_named_with_a_way_to_dismiss_it(page):
-    banner = f"<div style='{FULL}'><p>We use cookies</p><button onclick='this.parentNode.remove()'>OK</button></div>"
+    banner = (
+        f"<div style='{FULL}'><p>We use cookies</p>"
+        "<button onclick='this.parentNode.remove()'>OK</button></div>"
+    )
     browser = page(f"{LOG}{GO}{banner}")
     error = refused(browser, "click", target="Go")
     assert error.code == "ACTION_FAILED" and "We use cookies" in error.message
@@ -84,7 +90,8 @@ def test_what_a_person_could_not_click_is_refused(page, html, reason):
         "go.disabled = true; setTimeout(() => go.disabled = false, 100)",
         "setTimeout((it) => document.body.append(it), 100, go); go.remove()",
         "go.animate({translate: ['600px', '0px']}, 200)",
-        "let x = 600; (function step() { go.style.marginLeft = `${x -= 60}px`; x && requestAnimationFrame(step) })()",
+        "let x = 600; (function step() { go.style.marginLeft = `${x -= 60}px`; "
+        "x && requestAnimationFrame(step) })()",
     ],
 )
 def test_a_click_waits_until_its_target_is_ready(page, script):
@@ -130,7 +137,8 @@ def test_a_target_that_its_press_moves_gets_each_event_once(page):
 
 def test_a_menu_that_opens_on_the_press_opens(page):
     browser = page(
-        f"<button onpointerdown='menu.hidden = false'>Go</button><ul id=menu hidden style='{FULL}; margin: 0'><li>Cut"
+        "<button onpointerdown='menu.hidden = false'>Go</button>"
+        f"<ul id=menu hidden style='{FULL}; margin: 0'><li>Cut"
     )
     result = browser.call("click", target="Go", observe=True)
     assert "Cut" in result["changes"]["text"] and "took the press" in note_of(result)
@@ -145,7 +153,8 @@ def test_the_release_does_not_pick_from_a_menu_that_the_press_has_opened(page):
 
 def test_a_div_with_a_handler_is_clicked_by_its_ref(page):
     browser = page(
-        f"{LOG}<div id=d style='cursor: pointer'>Open</div><script>d.addEventListener('click', () => log.push(1))</script>"
+        f"{LOG}<div id=d style='cursor: pointer'>Open</div>"
+        "<script>d.addEventListener('click', () => log.push(1))</script>"
     )
     verified(browser, "click", target=ref_of(text_of(browser), "clickable"))
     assert log_of(browser) == [1]
@@ -164,7 +173,8 @@ def test_a_div_with_a_handler_is_clicked_by_its_ref(page):
 def test_buttons_counts_and_modifiers_arrive(page, args, heard):
     browser = page(f"""{LOG}<button>Go</button><script>
       for (const type of ["click", "dblclick", "auxclick"]) addEventListener(type, (e) => e.button == 2 ||
-        log.push([type, e.detail, ...["shift", "ctrl", "alt", "meta"].filter((key) => e[`${{key}}Key`])].join(" ")));
+        log.push([type, e.detail, ...["shift", "ctrl", "alt", "meta"]
+          .filter((key) => e[`${{key}}Key`])].join(" ")));
       oncontextmenu = () => {{ log.push("contextmenu") }}</script>""")
     verified(browser, "click", target="Go", **args)
     verified(browser, "click", target="Go")
@@ -190,10 +200,14 @@ def test_points_are_clicked_in_the_viewport_and_in_a_target(page):
     assert refused(browser, "click", x=5000, y=1).code == "INVALID_ARGS"
 
 
-@pytest.mark.parametrize("style", ["", "transform: rotate(25deg) scale(0.7); padding: 9px", "height: 5000px", "zoom: 0.6; padding: 40px"])
+@pytest.mark.parametrize(
+    "style",
+    ["", "transform: rotate(25deg) scale(0.7); padding: 9px", "height: 5000px", "zoom: 0.6; padding: 40px"],
+)
 def test_actions_reach_into_cross_origin_frames(page, site, other_site, style):
     inner = site.page(
-        f"{TALL}<form action=/sent><input name=q aria-label=Query><input type=checkbox name=c><button>Go</button></form>"
+        f"{TALL}<form action=/sent><input name=q aria-label=Query>"
+        "<input type=checkbox name=c><button>Go</button></form>"
     )
     middle = other_site.page(f"{TALL}<iframe src={inner} style='{style}'></iframe>")
     browser = page(f"{TALL}<iframe src={middle} width=700 height=400 style='{style}'></iframe>")
@@ -209,7 +223,9 @@ def test_actions_reach_into_cross_origin_frames(page, site, other_site, style):
 )
 def test_a_frame_that_is_out_of_reach_is_left_alone(page, style, cover):
     inner = "<input aria-label=Query><select aria-label=Size><option>S<option>L</select><button>Go</button>"
-    browser = page(f"{LOG}<p style='height: 50px'></p><iframe style='{style}' srcdoc='{inner}'></iframe>{cover}")
+    browser = page(
+        f"{LOG}<p style='height: 50px'></p><iframe style='{style}' srcdoc='{inner}'></iframe>{cover}"
+    )
     refused(browser, "fill", target="Query", text="a")
     refused(browser, "select", target="Size", values="L")
     js(browser, f"document.body.insertAdjacentHTML('beforeend', `<p style='position: relative'>{GO}`)")
@@ -219,7 +235,8 @@ def test_a_frame_that_is_out_of_reach_is_left_alone(page, style, cover):
 
 def test_actions_work_where_scripts_are_forbidden(page, site):
     inner = site.page(
-        "<form action=/sent><input name=q aria-label=Query><input type=checkbox name=c><button>Go</button></form>"
+        "<form action=/sent><input name=q aria-label=Query>"
+        "<input type=checkbox name=c><button>Go</button></form>"
     )
     browser = page(f"<iframe sandbox=allow-forms src={inner}></iframe>")
     verified(browser, "fill", target="Query", text="a", timeout_ms=4000)
@@ -283,7 +300,8 @@ def test_a_text_means_what_a_person_would_take_it_for(page, html, target):
 
 def test_a_target_that_means_several_or_none_is_refused(page):
     browser = page(
-        "<ul><li>Ann <button>Go</button><li>Bob <button>Go</button></ul><p>Save it<button hidden>Save</button>"
+        "<ul><li>Ann <button>Go</button><li>Bob <button>Go</button></ul>"
+        "<p>Save it<button hidden>Save</button>"
     )
     error = refused(browser, "click", target="Go")
     assert error.code == "AMBIGUOUS_TARGET"

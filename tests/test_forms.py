@@ -5,10 +5,14 @@ import pytest
 from support.acting import LOG, log_of, note_of, refused, verified
 from support.calls import failure, js
 
-CHANGES = f"{LOG}<script>for (const type of ['input', 'change']) addEventListener(type, () => log.push(type))</script>"
+CHANGES = (
+    f"{LOG}<script>for (const type of ['input', 'change']) "
+    "addEventListener(type, () => log.push(type))</script>"
+)
 FRUIT = "<select id=f><option>Apple<option value=p>Pear<option disabled>Plum</select>"
 COMBOBOX = """<div id=f role=combobox tabindex=0 aria-expanded=false aria-controls=list>Choose</div>
-<ul id=list role=listbox hidden><li role=option>Nigeria<li role=option>Niger<li role=option aria-disabled=true>Mali</ul>
+<ul id=list role=listbox hidden>
+<li role=option>Nigeria<li role=option>Niger<li role=option aria-disabled=true>Mali</ul>
 <script>
   const show = (open) => { list.hidden = !open; f.ariaExpanded = open };
   f.onclick = () => setTimeout(show, 30, list.hidden);
@@ -111,7 +115,8 @@ def test_a_tag_field_that_takes_its_text_away_is_no_failure(page):
 
 def test_an_editor_that_is_driven_by_beforeinput_gets_the_text(page):
     browser = page("""<div id=f contenteditable><p>old</p></div><script>var model = "old";
-      f.onbeforeinput = (e) => { e.preventDefault(); f.firstChild.textContent = model = e.data ?? "" }</script>""")
+      f.onbeforeinput = (e) => {
+        e.preventDefault(); f.firstChild.textContent = model = e.data ?? "" }</script>""")
     verified(browser, "fill", target="old", text="new  words")
     assert js(browser, "model") == "new  words"
 
@@ -131,6 +136,19 @@ def test_long_text_goes_in_at_once(page, html, text):
     assert js(browser, "f.value ?? f.textContent") == ""
 
 
+@pytest.mark.parametrize("inner", ["<body contenteditable>old", "old<body onload=document.designMode=`on`>"])
+def test_an_editor_that_is_a_whole_frame_is_typed_into(page, inner):
+    browser = page(f"<iframe srcdoc='{inner}'></iframe>")
+    for command, text, held in [("type", "er", "older"), ("fill", "new", "new"), ("type", "er", "newer")]:
+        verified(browser, command, target={"role": "textbox"}, text=text)
+        assert js(browser, "frames[0].document.body.innerText") == held
+
+
+def test_keys_that_the_page_swallows_are_a_failure(page):
+    browser = page("<input id=f value=old onkeydown='return false'>")
+    assert "rejected" in failure(browser, "type", target="#f", text="er").message
+
+
 def test_type_sends_each_key_and_adds_to_the_end(page):
     browser = page(f"{LOG}<textarea id=f onkeydown='log.push(event.isTrusted && event.key)'>old</textarea>")
     verified(browser, "type", target="#f", text="A é\n漢😀")
@@ -147,7 +165,8 @@ def test_typing_follows_a_row_of_code_boxes(page):
 
 def test_typing_stops_when_a_button_takes_the_focus(page):
     browser = page(
-        f"{LOG}<input id=f oninput=\"value == 'ab' && b.focus()\"><button id=b onclick='log.push(1)'>Buy</button>"
+        f"{LOG}<input id=f oninput=\"value == 'ab' && b.focus()\">"
+        "<button id=b onclick='log.push(1)'>Buy</button>"
     )
     assert "after 2 of 4" in failure(browser, "type", target="#f", text="ab c").message
     assert log_of(browser) == []
@@ -212,10 +231,14 @@ def test_a_drawn_slider_is_moved_with_its_keys(page):
         "<p onclick='f.checked = !f.checked'><b>x</b>"
         "<input id=f type=checkbox aria-label=Agree style='opacity: 0; pointer-events: none'>",
         "<input id=f type=checkbox hidden><label for=f>Agree</label>",
-        "<label><input id=f type=checkbox style='position: absolute; left: -9999px'>Agree to <a href=/x>all of the terms</a></label>",
-        "<label><input id=f type=checkbox style='position: absolute; z-index: -1'><b style='padding: 20px'>Agree</b></label>",
-        "<p id=f role=switch aria-checked=false onclick='setTimeout(() => ariaChecked = f.checked = !f.checked, 99)'>Agree",
-        "<p id=p onchange='f.toggleAttribute(\"checked\", f.checked); innerHTML = innerHTML'><label><input id=f type=checkbox> Agree</label>",
+        "<label><input id=f type=checkbox style='position: absolute; "
+        "left: -9999px'>Agree to <a href=/x>all of the terms</a></label>",
+        "<label><input id=f type=checkbox style='position: absolute; "
+        "z-index: -1'><b style='padding: 20px'>Agree</b></label>",
+        "<p id=f role=switch aria-checked=false onclick='setTimeout(() "
+        "=> ariaChecked = f.checked = !f.checked, 99)'>Agree",
+        '<p id=p onchange=\'f.toggleAttribute("checked", f.checked); '
+        "innerHTML = innerHTML'><label><input id=f type=checkbox> Agree</label>",
     ],
 )
 def test_boxes_are_checked_once_and_read_back(page, html):
@@ -246,8 +269,10 @@ def test_mixed_boxes_and_radio_buttons(page):
     "html",
     [
         "<details id=f><summary>More</summary>Text</details>",
-        "<button id=f aria-expanded=false onclick=\"ariaExpanded = ariaExpanded == 'false'; innerText += '!'\">More</button>",
-        "<p id=f role=treeitem tabindex=0 aria-expanded=false onkeydown=\"ariaExpanded = event.key == 'ArrowRight'\">More",
+        "<button id=f aria-expanded=false onclick=\"ariaExpanded = ariaExpanded == 'false'; "
+        "innerText += '!'\">More</button>",
+        "<p id=f role=treeitem tabindex=0 aria-expanded=false "
+        "onkeydown=\"ariaExpanded = event.key == 'ArrowRight'\">More",
     ],
 )
 def test_expand_and_collapse(page, html):
@@ -291,7 +316,8 @@ def test_a_drawn_list_is_opened_picked_from_and_verified(page):
 
 
 def test_text_that_only_filtered_a_list_is_no_proof_of_a_choice(page):
-    browser = page("""<input id=f role=combobox aria-controls=l oninput="l.innerHTML = '<li role=option>Lyon'">
+    browser = page("""<input id=f role=combobox aria-controls=l
+      oninput="l.innerHTML = '<li role=option>Lyon'">
       <ul id=l role=listbox></ul>""")
     result = browser.call("select", target="#f", values="Lyon")
     assert result["disposition"]["delivery"] == "delivered_unverified"
@@ -300,7 +326,8 @@ def test_text_that_only_filtered_a_list_is_no_proof_of_a_choice(page):
 def test_a_list_that_fills_as_one_types_is_typed_into(page, site):
     site.route("/find", lambda request: "<li role=option>Lyon" if request.query["q"] == "Lyon" else "")
     browser = page("""<input id=f role=combobox aria-controls=list><ul id=list role=listbox></ul><script>
-      f.oninput = () => setTimeout(async () => list.innerHTML = await (await fetch(`/find?q=${f.value}`)).text(), 80);
+      f.oninput = () => setTimeout(async () =>
+        list.innerHTML = await (await fetch(`/find?q=${f.value}`)).text(), 80);
       list.onclick = (e) => { f.value = window.city = e.target.textContent; list.innerHTML = "" }</script>""")
     verified(browser, "select", target="#f", values=["Lyon"])
     assert failure(browser, "select", target="#f", values=["Oz"]).code == "ELEMENT_NOT_FOUND"

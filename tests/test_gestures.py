@@ -7,10 +7,17 @@ from support.calls import failure, js
 
 TALL = "<div style='height: 3000px; width: 3000px'></div>"
 BOX = f"<div id=box style='height: 200px; overflow: auto'>{TALL}<p>Last</div>"
-CARD = "<p id=card draggable=true ondragstart=\"event.dataTransfer.setData('app/card', 'ace')\" ondragend=\"log.push('end')\">Card</p>"
-BIN = "<p id=bin ondragover='return false' ondrop=\"top.log.push(event.dataTransfer.getData('app/card'))\">Bin</p>"
+CARD = (
+    "<p id=card draggable=true ondragstart=\"event.dataTransfer.setData('app/card', 'ace')\" "
+    "ondragend=\"log.push('end')\">Card</p>"
+)
+BIN = (
+    "<p id=bin ondragover='return false' "
+    "ondrop=\"top.log.push(event.dataTransfer.getData('app/card'))\">Bin</p>"
+)
 READER = """<script>async function send(input) {
-  for (const file of input.files) await fetch(`/got?name=${file.name}&size=${file.size}`, {method: "POST", body: await file.text()});
+  for (const file of input.files)
+    await fetch(`/got?name=${file.name}&size=${file.size}`, {method: "POST", body: await file.text()});
 }</script>"""
 
 
@@ -47,7 +54,7 @@ def test_a_frame_scrolls_its_own_document(page):
 
 
 def test_a_page_that_is_one_frame_scrolls_that(page):
-    browser = page(f"<iframe width=1200 height=650 srcdoc=\"{TALL}\"></iframe>")
+    browser = page(f'<iframe width=1200 height=650 srcdoc="{TALL}"></iframe>')
     verified(browser, "scroll", to="bottom")
     assert js(browser, "frames[0].scrollY") > 2000
 
@@ -83,8 +90,10 @@ def test_pointer_drags_are_trusted(page):
     browser = page(f"""{LOG}<input id=r type=range value=50><p id=bin style='margin: 200px'>Bin</p>
       <b id=chip style='position: fixed; left: 20px; top: 60px'>Chip</b><script>
       chip.onpointerdown = (e) => chip.setPointerCapture(e.pointerId);
-      chip.onpointermove = (e) => e.buttons && Object.assign(chip.style, {{left: `${{e.x - 9}}px`, top: `${{e.y - 9}}px`}});
-      chip.onpointerup = (e) => log.push(e.isTrusted && document.elementsFromPoint(e.x, e.y).includes(bin))</script>""")
+      chip.onpointermove = (e) => e.buttons &&
+        Object.assign(chip.style, {{left: `${{e.x - 9}}px`, top: `${{e.y - 9}}px`}});
+      chip.onpointerup = (e) =>
+        log.push(e.isTrusted && document.elementsFromPoint(e.x, e.y).includes(bin))</script>""")
     verified(browser, "drag", target="Chip", to="Bin")
     verified(browser, "drag", target="#r", dx=200)
     assert js(browser, "[log, r.value]") == [[True], "100"]
@@ -94,9 +103,11 @@ def test_pointer_drags_are_trusted(page):
     "html",
     [
         "<input id=f type=file onchange='send(this)'>",
-        "<input id=f type=file hidden onchange='send(this)'><button style='position: fixed; inset: 0; width: 100%; height: 100%' onclick='location = 1'>",
+        "<input id=f type=file hidden onchange='send(this)'><button style='position: fixed; "
+        "inset: 0; width: 100%; height: 100%' onclick='location = 1'>",
         "<label id=f>Attach<input type=file hidden onchange='send(this).then(() => value = null)'></label>",
-        "<button id=f onclick=\"window.i = Object.assign(document.createElement('input'), {type: 'file', onchange: () => send(i)}); i.click()\">Attach</button>",
+        "<button id=f onclick=\"window.i = Object.assign(document.createElement('input'), "
+        "{type: 'file', onchange: () => send(i)}); i.click()\">Attach</button>",
     ],
 )
 def test_a_file_reaches_the_page(page, site, other_site, tmp_path, html):

@@ -60,7 +60,8 @@ def test_the_other_controls_of_mui(visit, apps):
     verified(browser, "fill", target="Volume", text="65")
     verified(browser, "check", target="4 Stars")
     assert js(browser, "state") == {
-        "Toppings": ["Egg", "Corn"], "City": "Lyon", "Stops": ["Oslo", "Rome"], "Alerts": True, "Volume": 65, "Stars": 4,
+        "Toppings": ["Egg", "Corn"], "City": "Lyon", "Stops": ["Oslo", "Rome"],
+        "Alerts": True, "Volume": 65, "Stars": 4,
     }  # fmt: skip
 
 

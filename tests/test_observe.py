@@ -25,7 +25,8 @@ def observed(browser, **args):
         "requestAnimationFrame(() => requestAnimationFrame(() => show()))",
         "fetch('/slow').then((it) => it.text()).then(show)",
         "setTimeout(async () => { await fetch('/slow'); await fetch('/slow'); setTimeout(show, 80) }, 80)",
-        "const c = new MessageChannel(); let n = 0; c.port1.onmessage = () => ++n < 30 ? c.port2.postMessage(0) : show(); c.port2.postMessage(0)",
+        "const c = new MessageChannel(); let n = 0; "
+        "c.port1.onmessage = () => ++n < 30 ? c.port2.postMessage(0) : show(); c.port2.postMessage(0)",
         "out.animate({opacity: [0, 1]}, 150).onfinish = () => show()",
         "location = '/next'",
     ],
@@ -44,7 +45,8 @@ def test_the_changes_include_work_that_ends_later(page, site, handler):
     [
         "setInterval(() => clock.textContent = Date.now(), 10)",
         "(function tick() { clock.textContent = Date.now(); requestAnimationFrame(tick) })()",
-        "(async () => { for (;;) { clock.textContent = Date.now(); await new Promise((go) => setTimeout(go, 5)) } })()",
+        "(async () => { for (;;) { clock.textContent = Date.now(); "
+        "await new Promise((go) => setTimeout(go, 5)) } })()",
         "fetch('/never')",
         "setInterval(() => fetch('/never'), 3)",
         "clock.animate({rotate: ['0deg', '360deg']}, {duration: 300, iterations: Infinity})",
@@ -65,7 +67,8 @@ def test_a_long_poll_that_the_action_renews_is_not_waited_for(page, site):
     site.route("/poll", lambda _: "done" if news.acquire(timeout=5) else "")
     site.route("/say", lambda _: news.release() or time.sleep(0.1) or "")
     browser = page(f"""{SHOW}<button onclick="fetch('/say')">Go</button>
-      <script>(async () => {{ for (let n = 0; ; n++) show(await (await fetch(`/poll?n=${{n}}`)).text()) }})()</script>""")
+      <script>(async () => {{ for (let n = 0; ; n++)
+        show(await (await fetch(`/poll?n=${{n}}`)).text()) }})()</script>""")
     site.wait_for("/poll")
     result, _ = observed(browser)
     news.release()

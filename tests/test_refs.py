@@ -102,9 +102,13 @@ def test_a_dialog_that_now_asks_about_something_else_is_stale(page):
     assert refused(browser, "click", target=ref).code == "STALE_REF"
 
 
-@pytest.mark.parametrize("show", ["h.innerText = 'Invoice 2'", "m.innerHTML = m.innerHTML.replace('1<', '2<')"])
+@pytest.mark.parametrize(
+    "show", ["h.innerText = 'Invoice 2'", "m.innerHTML = m.innerHTML.replace('1<', '2<')"]
+)
 def test_a_view_that_now_shows_another_record_is_stale(page, show):
-    browser = page(f"{LOG}<input><main id=m><h1 id=h>Invoice 1</h1><button onclick='log.push(1)'>Pay</button>")
+    browser = page(
+        f"{LOG}<input><main id=m><h1 id=h>Invoice 1</h1><button onclick='log.push(1)'>Pay</button>"
+    )
     text = text_of(browser)
     js(browser, "history.pushState(null, '', '?page=2')")
     verified(browser, "click", target=ref_of(text, "button"))

@@ -202,14 +202,14 @@ const isRow = perPass(
       [holder.previousElementSibling, holder.nextElementSibling].some((it) => it?.matches(ARTICLES))),
 );
 
-function placeOf(element: Element): [Kind, Element] | undefined {
+function placeOf(element: Element, maySearch: boolean): [Kind, Element] | undefined {
   const lineage = lineageOf(element);
   const saysMore = (holder: Element) => textsIn(holder).length > textsIn(element).length;
   const row = lineage.find(
     (holder) =>
       isRow(holder) && (holder === element ? matches(holder, ROWS) && !nameOf(holder) : saysMore(holder)),
   );
-  if (row) return ["in", row];
+  if (row || !maySearch) return row && ["in", row];
   const address = element instanceof HTMLAnchorElement ? element.getAttribute("href") : null;
   if (address && !/^(#!?|javascript:.*)$/.test(address)) {
     return (linksByText(document).get(element.textContent)?.size ?? 0) > 1 ? ["link", element] : undefined;
@@ -300,9 +300,12 @@ function isInView(view: string): boolean {
   );
 }
 
-/** `kind levels anchor`, then a line for each text. For an element that stands by itself, its view or nothing. */
-export function rowOf(element: Element): string {
-  const [kind, holder] = placeOf(element) ?? [];
+/**
+ * `kind levels anchor`, then a line for each text. For an element that stands by itself, its view or nothing.
+ * A card that is not marked up as a row takes a search of the whole page.
+ */
+export function rowOf(element: Element, maySearch = true): string {
+  const [kind, holder] = placeOf(element, maySearch) ?? [];
   const texts = kind && holder ? textsOf(kind, holder) : [];
   if (!holder || texts.length === 0) return viewOf(element);
   const anchor = kind === "in" ? anchorOf(holder) : -1;

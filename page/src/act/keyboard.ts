@@ -42,8 +42,9 @@ export const takesFocus: Check = [
   "focusable",
   (element) => {
     if (element === document.body) {
-      (focusedElement() as HTMLElement | null)?.blur();
       window.focus();
+      if (document.body.isContentEditable) document.body.focus();
+      else (focusedElement() as HTMLElement | null)?.blur();
     } else if (!hasFocus(element)) {
       (element as HTMLElement).focus();
     }

@@ -6,10 +6,11 @@ import { roleOf } from "../aria/role";
 import { statesOf, valueOf } from "../aria/state";
 import { isRendered } from "../aria/visibility";
 import { flatClosest } from "../dom";
+import { elementOf, idOf } from "../elements";
 import { AgentError } from "../errors";
-import { changeSince, describe, type Identity, identityOf, twinsOf } from "../identity";
+import { changeSince, describe, type Identity, twinsOf } from "../identity";
 import { allElements, type Query, resolve } from "../locate";
-import { noteActionIn } from "../row";
+import { noteActionIn, rowOf } from "../row";
 import { briefly, trackWork } from "./settle";
 
 /** What an action needs of its element. */
@@ -37,6 +38,7 @@ interface Subject {
   element: Element;
   /** Whether it still is what the target meant. */
   isAsFound(): boolean;
+  shown?: Identity | undefined;
 }
 
 interface Goal {
@@ -66,6 +68,7 @@ export function hold({ target }: Aimed, purpose?: Purpose): Element {
     begin(element);
     if (target.by === "shown") {
       currentSubject().isAsFound = () => !changeSince(target, found);
+      currentSubject().shown = target;
       noteActionIn(target.row, found);
     }
     return element;
@@ -73,7 +76,7 @@ export function hold({ target }: Aimed, purpose?: Purpose): Element {
 }
 
 export function begin(element: Element): void {
-  goal = undefined;
+  goal = subject = undefined;
   trackWork();
   turnTo(element);
 }
@@ -81,7 +84,11 @@ export function begin(element: Element): void {
 /** Makes another element the subject, on the way to the same goal. */
 export function turnTo(element: Element): void {
   const name = nameOf(element);
-  subject = { element, isAsFound: () => [name, ""].includes(nameOf(element)) };
+  subject = {
+    element,
+    shown: subject?.element === element ? subject.shown : undefined,
+    isAsFound: () => [name, ""].includes(nameOf(element)),
+  };
 }
 
 function controlFor(found: Element, { fits, refusal }: Purpose): Element {
@@ -99,9 +106,13 @@ function controlFor(found: Element, { fits, refusal }: Purpose): Element {
 
 /** Says how `readBack` tells whether the action worked. `mayMove` where a list may hand its node to another row. */
 export function setGoal<E extends Element>(element: E, judge: (element: E) => Finding, mayMove = true): void {
-  const identity = mayMove
-    ? inOnePass(() => identityOf(element))
-    : { id: 0, role: roleOf(element), name: nameOf(element), row: "" };
+  const shown = subject?.shown && elementOf(subject.shown.id) === element ? subject.shown : undefined;
+  const identity = inOnePass(() => ({
+    id: idOf(element),
+    role: roleOf(element),
+    name: nameOf(element),
+    row: mayMove ? (shown?.row ?? rowOf(element, false)) : "",
+  }));
   goal = { element, identity, judge: judge as Goal["judge"] };
 }
 

@@ -125,7 +125,8 @@ function judgeText(element: Element, before: string, wanted: string, countBefore
   if (actual !== "" && wanted.length > 1 && matches(element, "[maxlength='1']")) {
     return { verdict: "altered", note: "the box takes one character: `type` goes on to the next box" };
   }
-  if (letters(actual) !== "" && wanted.startsWith(actual)) {
+  const isFull = actual.length === (element as TextControl).maxLength;
+  if ((isFull || !isUnchanged) && actual !== "" && wanted.startsWith(actual)) {
     return {
       verdict: "altered",
       note: `the text differs: the page cut it to ${actual.length} characters, ${quoted}`,
@@ -351,9 +352,9 @@ export function prepareTyping(request: Aimed & { text: string }): "text" | "pick
     return "other";
   }
   if (isPicker(element)) return "picker";
-  const hadFocus = hasFocus(element);
+  const hadCaret = hasFocus(element) && getSelection()?.type !== "None";
   preflight(element, [...checksBeforeFocus(element, force), takesFocus, editable]);
-  if (!hadFocus) placeCaret(element);
+  if (!hadCaret) placeCaret(element);
   if (text.includes("\t") || (element instanceof HTMLInputElement && /[\r\n]/.test(text))) return "other";
   const before = textOf(element);
   if (isTextControl(element)) {

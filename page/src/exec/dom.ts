@@ -143,7 +143,9 @@ function changeAttribute({ target, name, value, mayRunScripts }: OnAttribute & {
   const element = resolve(target);
   const scheme = URL.parse(value ?? "")?.protocol;
   const isCode =
-    CODE_ATTRIBUTE.test(name) || scheme === "javascript:" || (scheme === "data:" && LINK_ATTRIBUTE.test(name));
+    CODE_ATTRIBUTE.test(name) ||
+    scheme === "javascript:" ||
+    (scheme === "data:" && LINK_ATTRIBUTE.test(name));
   if (!mayRunScripts && ((isCode && value !== undefined) || matches(element, CODE_LOADERS))) {
     throw new AgentError("POLICY_DENIED", `\`${name}\` could run a script here, and \`allow_eval\` is false`);
   }

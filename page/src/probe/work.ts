@@ -22,11 +22,13 @@ let jobs: Record<number, number> = { __proto__: null } as never;
 /** How often a timer of each delay has fired since the action began. */
 let firings: Record<number, number> = { __proto__: null } as never;
 let hasPosted = false;
-let backgroundRuns = 0;
+/** The callbacks that are running, and the action that the latest belongs to. The next may begin amid its `await`s. */
+let runs = 0;
+let runningFor = 0;
 
 /** Whether the code that is running was scheduled before the action, or by code that was. */
 export function isBackground(): boolean {
-  return backgroundRuns > 0;
+  return runs > 0 && runningFor !== action;
 }
 
 export function beginAction(): void {
@@ -41,9 +43,9 @@ export function reportWork(): void {
   hasPosted = false;
 }
 
-function leaveBackground(awaits: number): void {
-  if (awaits === 0) backgroundRuns--;
-  else then(resolved, () => leaveBackground(awaits - 1));
+function endRun(awaits: number): void {
+  if (awaits === 0) runs--;
+  else then(resolved, () => endRun(awaits - 1));
 }
 
 function follow(name: "setTimeout" | "setInterval" | "requestAnimationFrame"): void {
@@ -59,10 +61,9 @@ function follow(name: "setTimeout" | "setInterval" | "requestAnimationFrame"): v
       firings[delay] = (firings[delay] ?? 0) + (isOurs ? 1 : 3);
       if (isOurs && name === "setInterval" && !isClock()) jobs[key] = now() + delay;
       else delete jobs[key];
-      if (!isOurs) {
-        backgroundRuns++;
-        leaveBackground(AWAITS + 1);
-      }
+      runs++;
+      runningFor = isOurs ? action : 0;
+      endRun(AWAITS + 1);
       // A tail call, which keeps this function out of the page's stacks.
       return apply(callback, this, given);
     };
