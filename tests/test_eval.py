@@ -149,3 +149,11 @@ def test_allow_eval_false_runs_no_script(site):
         )
         assert failure(browser, "open", url=f"javascript:{script}").code == "INVALID_ARGS"
         assert "Before" in browser.call("snapshot")["text"]
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [("foo(", "end of script"), ("[1, {}", "end of script"), ("1 +", "end of script"), ("(1 + })", "'}'")],
+)
+def test_a_syntax_error_blames_only_what_the_script_has(page, source, cause):
+    assert cause in failure(page(""), "eval", expression=source).message

@@ -15,14 +15,16 @@ const MAY_CONTINUE = /^[([+\-/`]/;
 // A page's policy against `eval` does not bind this world. Making a function runs none of it.
 const AsyncFunction = (async () => {}).constructor as (body: string) => Script;
 
-function parses(body: string): boolean {
+function faultIn(body: string): Error | undefined {
   try {
     AsyncFunction(body);
-    return true;
-  } catch {
-    return false;
+  } catch (thrown) {
+    return thrown as Error;
   }
+  return undefined;
 }
+
+const parses = (body: string) => !faultIn(body);
 
 /** The source as the body of an async function that returns the value of its last expression. */
 export function functionBody(source: string): string {
@@ -39,13 +41,13 @@ export function functionBody(source: string): string {
     const body = `${before}return ${last}`;
     if (!isDeclaration && !continuesBefore && !isInComment && parses(before) && parses(body)) return body;
   }
-  try {
-    AsyncFunction(source);
-  } catch (thrown) {
-    const { name, message } = thrown as Error;
-    throw new AgentError("SCRIPT_ERROR", `${name}: ${message}`, { details: { name, message } });
-  }
-  return source;
+  const fault = faultIn(source);
+  if (!fault) return source;
+  // Past the end of the source, the parser would blame the function's own closing brace.
+  const endsEarly = fault.message.includes("'}'") && faultIn(`${source}\n@`)?.message.includes("'@'");
+  const { name } = fault;
+  const message = endsEarly ? "Unexpected end of script" : fault.message;
+  throw new AgentError("SCRIPT_ERROR", `${name}: ${message}`, { details: { name, message } });
 }
 
 /** Runs it in the page's world if the frame's policy leaves a way, else in this one. */
