@@ -181,11 +181,12 @@ impl WindowList {
 
     /// Also discards the cookies and storage, and stops the downloads.
     pub fn close_all(&self) {
-        let (closing, _profile) = {
+        let (closing, profile) = {
             let mut members = self.members.lock();
             members.current = None;
             (std::mem::take(&mut members.open), members.profile.take())
         };
+        profile.iter().for_each(|profile| profile.announce_end());
         closing.iter().for_each(|window| window.close());
         self.events.on_close();
         self.clipboard.set_text(String::new());

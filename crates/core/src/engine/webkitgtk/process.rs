@@ -1,12 +1,12 @@
 //! Which web process serves a page. WebKit does not say, so we note the ones that it starts, and when.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use gtk::{gio, glib, prelude::*};
-use webkit2gtk::WebViewExt;
+use webkit2gtk::{WebView, WebViewExt};
 
 use super::ui_thread::guarded;
 use super::view::{Page, View};
@@ -63,15 +63,20 @@ pub(super) fn ping(page: &Page, answered: impl FnOnce() + 'static) {
     page.webview.can_execute_editing_command("Ping", gio::Cancellable::NONE, |_| guarded(answered));
 }
 
-/// Left alone, a process that is stuck in a script would outlast its session by ten seconds.
-pub(super) fn end_after_session(page: &Page) {
-    let Some(child) = page.process.get().and_then(|process| process.child) else { return };
-    let profile = Rc::downgrade(&page.profile);
-    glib::timeout_add_local_once(TIME_TO_EXIT, move || {
-        if profile.strong_count() == 0 && children::of_this_thread().contains(&child) {
-            children::kill(child);
-        }
-    });
+/// Kills a process that nothing needs any more, and runs `destroy` once its view has heard of that.
+///
+/// When WebKit hangs up first, it often keeps the connection's thread and descriptor for good, and a process that
+/// is stuck in a script lasts ten seconds more.
+pub(super) fn end_before(process: Option<WebProcess>, webview: &WebView, destroy: impl FnOnce() + 'static) {
+    let child = process.and_then(|process| process.child);
+    let Some(child) = child.filter(|child| children::of_this_thread().contains(child)) else {
+        return destroy();
+    };
+    children::kill(child);
+    let pending = Rc::new(Cell::new(Some(destroy)));
+    let finish = move || guarded(|| _ = pending.take().map(|destroy| destroy()));
+    glib::timeout_add_local_once(TIME_TO_EXIT, finish.clone());
+    webview.connect_web_process_terminated(move |_, _| _ = glib::idle_add_local_once(finish.clone()));
 }
 
 pub(super) fn cause_of_death(page: &Page) -> String {

@@ -1,6 +1,6 @@
 //! What the pages of one session share: cookies, storage, downloads and the session that hears about them.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -42,6 +42,7 @@ pub(super) struct ProfileData {
     pub host_limit: Option<HostLimit>,
     pub scripts: script::Scripts,
     pub origins: storage::Origins,
+    pub is_ending: Cell<bool>,
     settings: Settings,
 }
 
@@ -49,6 +50,15 @@ impl Profile {
     pub fn new(options: SessionOptions, owner: Arc<dyn Owner>) -> Self {
         static LAST_ID: AtomicU64 = AtomicU64::new(0);
         Self { id: LAST_ID.fetch_add(1, Ordering::Relaxed), options, owner }
+    }
+
+    /// Says that all its views are about to close, so their processes can be ended at once.
+    pub fn announce_end(&self) {
+        let id = self.id;
+        ui_thread::post(move || {
+            PROFILES
+                .with_borrow(|profiles| profiles.get(&id).iter().for_each(|data| data.is_ending.set(true)));
+        });
     }
 
     /// Makes a view in a window of its own, on the UI thread.
@@ -73,6 +83,7 @@ impl Profile {
             file_limit: Default::default(),
             scripts: Default::default(),
             origins: Default::default(),
+            is_ending: Cell::new(false),
             settings,
         });
         downloads::connect(&data);

@@ -73,9 +73,12 @@ pub(super) fn discard_soon() {
 }
 
 fn discard() {
-    if let Some((_, FirstView { window, .. })) = SPARE.take() {
-        // SAFETY: nothing else has used the window or its view.
-        unsafe { window.destroy() };
+    if let Some((_, view)) = SPARE.take() {
+        process::end_before(view.process, &view.owner.webview(), move || {
+            // SAFETY: nothing else has used the window or its view.
+            unsafe { view.window.destroy() };
+            drop(view);
+        });
     }
 }
 

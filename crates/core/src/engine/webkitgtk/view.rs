@@ -47,7 +47,7 @@ pub(super) struct Page {
     pub input: input::InputState,
     pub loading: loading::LoadTracker,
     listener: Listener,
-    _owner: Option<wry::WebView>,
+    owner: Option<wry::WebView>,
     pub shown: RefCell<Option<presence::Shown>>,
     /// Holds the view while it is hidden.
     pub window: gtk::OffscreenWindow,
@@ -151,7 +151,7 @@ impl Page {
             input: Default::default(),
             loading: Default::default(),
             listener,
-            _owner: owner,
+            owner,
             window,
         });
         page.set_viewport(options.viewport);
@@ -234,11 +234,16 @@ impl Page {
 
 impl Drop for Page {
     fn drop(&mut self) {
-        process::end_after_session(self);
         self.dialog.close();
         self.shown.take();
-        // SAFETY: the page owned the window, and nothing uses it or its children after this.
-        unsafe { self.window.destroy() };
+        // While its session lasts, other pages and workers may be using the process.
+        let unneeded = self.process.get().filter(|_| self.profile.is_ending.get());
+        let (window, owner) = (self.window.clone(), self.owner.take());
+        process::end_before(unneeded, &self.webview, move || {
+            // SAFETY: the page owned the window, and nothing uses it or its children after this.
+            unsafe { window.destroy() };
+            drop(owner);
+        });
     }
 }
 
