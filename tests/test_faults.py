@@ -174,12 +174,19 @@ def test_a_storm_of_popups_stops_at_the_limit(browser, site):
 
 @pytest.mark.parametrize(
     ("move", "every_ms"),
-    [("location.hash = n++", 50), ("location = '/elsewhere'", 50), ("location.hash = n++", 0), ("history.pushState(0, '', n++ % 2)", 0)],
+    [
+        ("location.hash = n++", 50),
+        ("location = '/elsewhere'", 50),
+        ("location.hash = n++", 0),
+        ("history.pushState(0, '', n++ % 2)", 0),
+    ],
 )
 def test_a_page_that_keeps_moving_does_not_hold_on_to_its_window(browser, site, move, every_ms):
     site.route("/elsewhere", lambda _: Response("", 204))
     slow = site.route("/slow", lambda _: time.sleep(0.2) or "<title>Arrived</title>")
-    browser.call("open", url=site.page(f"<script>n = 0; start = () => setInterval(() => {move}, {every_ms})</script>"))
+    browser.call(
+        "open", url=site.page(f"<script>n = 0; start = () => setInterval(() => {move}, {every_ms})</script>")
+    )
     js(browser, "void setTimeout(start)")
     assert browser.call("open", url=slow)["title"] == "Arrived"
 
@@ -194,7 +201,9 @@ def test_a_page_that_stays_still_is_never_blamed(browser, site, other_site):
 
 
 def test_a_page_that_spins_on_its_address_is_ended(browser, site):
-    button = signed_in(browser, site, "<button onclick='for (let n = 0; ; n++) location.hash = n'>Go</button>")
+    button = signed_in(
+        browser, site, "<button onclick='for (let n = 0; ; n++) location.hash = n'>Go</button>"
+    )
     in_time(browser, "click", target=button)
     assert recover(browser, site, button)["url"] == site.url("/next")
 

@@ -204,7 +204,9 @@ def test_a_full_disk_is_named(start_host):
 def test_a_disk_that_fills_up_is_named_and_can_be_emptied(start_host, site, tmp_path):
     host = start_host("bwrap", "--dev-bind", "/", "/", "--size", "262144", "--tmpfs", str(tmp_path))
     url, login = site.page("<title>Fine</title>"), str(tmp_path / "login.json")
-    pid = host.run(f"browser = Browser()\nbrowser.call('open', url={url!r})\nbrowser.call('windows')")["windows"][0]["pid"]
+    pid = host.run(f"browser = Browser()\nbrowser.call('open', url={url!r})\nbrowser.call('windows')")[
+        "windows"
+    ][0]["pid"]
     saved = host.run(f"browser.call('save_state', path={login!r})\nopen({login!r}).read()")
     host.run(f"os.system('cat /dev/zero > {tmp_path}/filler 2> /dev/null')")
     assert "No space left" in refusal(lambda: host.run(f"browser.call('save_state', path={login!r})")).message
