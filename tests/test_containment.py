@@ -97,7 +97,7 @@ def test_a_page_launches_no_program(start_host, site, tmp_path_factory):
         "effects"
     ]
     redirect = site.route("/away", lambda _: Response.redirect("mark:redirect"))
-    with pytest.raises(AgentDockError, match="mark:redirect|/away"):
+    with pytest.raises(AgentDockError, match=r"mark:redirect|/away"):
         host.run(f"browser.call('open', url={redirect!r})")
     assert host.finish() == (0, "")
     assert not (data / "launched").exists()

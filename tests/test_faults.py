@@ -151,7 +151,7 @@ def test_servers_that_never_finish(browser, site):
     assert (error.code, "redirect" in error.message) == ("NAVIGATION_FAILED", True)
     assert in_time(browser, "open", url=site.route("/endless", endless)).code == "TIMEOUT"
     again = site.page("<script>location.reload()</script>")
-    assert in_time(browser, "open", url=again).code == "TIMEOUT"
+    assert in_time(browser, "open", 1000, url=again).code == "TIMEOUT"
     recover(browser, site, button)
 
 

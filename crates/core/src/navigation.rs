@@ -262,9 +262,13 @@ impl Window {
 
     pub fn follow_own_loads(self: &Arc<Self>, call: &Call, mut mark: LoadMark) -> Result<()> {
         let deadline = &call.deadline;
-        loop {
+        for followed in 0.. {
             self.let_expected_start(deadline)?;
             if !self.state().loads.started_since(mark) {
+                if followed > 1 {
+                    // There was no time left to see whether the redirects go on.
+                    deadline.next_sleep("the page to stop redirecting")?;
+                }
                 break;
             }
             self.reach(Stage::DomContentLoaded, mark, deadline)?;

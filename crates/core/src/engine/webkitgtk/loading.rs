@@ -31,6 +31,8 @@ pub(super) struct LoadTracker {
     /// Our own request is in the view's address but has not been looked at yet.
     requesting: Cell<bool>,
     own: RefCell<Option<OwnLoad>>,
+    /// The network process had ended before our request, which WebKit may not have noticed.
+    began_cut_off: Cell<bool>,
     /// Our request is for a page of the history; whether that may post a form again.
     revisiting: Cell<Option<bool>>,
     /// The main frame's response is being saved, so the end of its load is no failure.
@@ -67,6 +69,7 @@ impl View {
             {
                 return done.answer(Err(error.or_delivery(Delivery::NotDelivered)));
             }
+            page.loading.began_cut_off.set(network_process::has_ended());
             page.loading.requesting.set(true);
             let started = process::launching(page, || start(page, destination));
             done.answer(started.inspect_err(|_| page.loading.requesting.set(false)));
@@ -278,6 +281,7 @@ fn on_load_changed(page: &Page, event: webkit2gtk::LoadEvent) {
         webkit2gtk::LoadEvent::Committed => {
             memory::watch_new_processes();
             tracker.own.take();
+            tracker.began_cut_off.set(false);
             tracker.provisional.set(false);
             let response = page.webview.main_resource().and_then(|resource| resource.response());
             let url = page.address();
@@ -323,8 +327,11 @@ fn on_load_failed(page: &Page, url: &str, error: &glib::Error) {
         "the load was cancelled".into()
     } else if error.matches(PolicyError::FrameLoadInterruptedByPolicyChange) {
         "the response is not a page".into()
-    } else if error.matches(IOErrorEnum::Cancelled) {
+    } else if error.matches(IOErrorEnum::Cancelled)
+        || (page.loading.began_cut_off.take() && network_process::describe(error) == network_process::LOST)
+    {
         // WebKit connects ahead of a load. When it gives that up, the load ends too, and is not told why.
+        // In neither case has the request been sent.
         CONNECTION_GIVEN_UP.into()
     } else {
         host_limit::failure_reason(page, url, network_process::describe(error))

@@ -19,7 +19,7 @@ pub(super) const PROGRAM: &str = "WebKitNetworkProcess";
 /// A page may set cookies without pause.
 const TIME_BETWEEN_COPIES: Duration = Duration::from_millis(20);
 const READ_ATTEMPTS: u32 = 50;
-const LOST: &str = "the browser's network process ended or failed";
+pub(super) const LOST: &str = "the browser's network process ended or failed";
 
 thread_local! {
     static LAUNCHES: Cell<u64> = Cell::default();
@@ -51,7 +51,7 @@ pub(super) fn note_launch(child: gio::Subprocess) {
     });
 }
 
-fn has_ended() -> bool {
+pub(super) fn has_ended() -> bool {
     LATEST.with_borrow(|latest| latest.as_ref().is_some_and(children::has_ended))
 }
 
