@@ -15,7 +15,7 @@ import {
 import { prepareScroll, scrollByScript, scrolled, scrollIntoView } from "./scroll";
 import { chooseNative, findOption, findSurplus, isLeftOpen, isListOpen, prepareSelect } from "./select";
 import { quiet } from "./settle";
-import { readBack } from "./subject";
+import { readBack, readBackNow } from "./subject";
 import {
   commitEdit,
   insertText,
@@ -31,7 +31,7 @@ import { chooserOpened, prepareUpload } from "./upload";
 
 export const actMethods = {
   ...{ checkFrame, focusFrame, keyArrived, prepareBlur, blur, prepareInsertion, insertText, commitEdit },
-  ...{ shield, standDown, readBack, quiet },
+  ...{ shield, standDown, readBack, readBackNow, quiet },
   ...{ aim, aimAt, aimThroughFrame, aimRelease, pressed, clicked, clickDirectly, hovered, prepareToggle },
   ...{ focus, expectKeys, keyed, prepareFill, replaceText, shortfall, prepareTyping },
   ...{ prepareSelect, chooseNative, isListOpen, findOption, findSurplus, isLeftOpen, prepareFilter },

@@ -116,8 +116,12 @@ export function setGoal<E extends Element>(element: E, judge: (element: E) => Fi
   goal = { element, identity, judge: judge as Goal["judge"] };
 }
 
-export async function readBack(): Promise<Partial<Finding> & { post_state?: object | undefined }> {
-  await briefly();
+export function readBack(): Promise<ReturnType<typeof readBackNow>> {
+  return briefly().then(readBackNow);
+}
+
+/** For a page that has settled. */
+export function readBackNow(): Partial<Finding> & { post_state?: object | undefined } {
   if (!goal) return { post_state: postState(currentSubject().element) };
   const { element, identity, judge } = goal;
   return inOnePass(() => {

@@ -58,7 +58,7 @@ impl Action<'_> {
     /// Once the page has settled, it may have undone what was verified.
     pub(super) fn read_back_again(&mut self) -> Result<()> {
         let Some(agent) = self.reader.clone() else { return Ok(()) };
-        match unless_interrupted(agent.call(self.call, "readBack", ()))? {
+        match unless_interrupted(agent.call(self.call, "readBackNow", ()))? {
             Some(finding) => self.accept(&agent, finding).map(drop),
             None => Ok(()),
         }
