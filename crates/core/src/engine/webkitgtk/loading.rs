@@ -223,9 +223,9 @@ impl Page {
 pub(super) fn connect(page: &Rc<Page>) {
     let webview = &page.webview;
     let handle = page.handle();
-    webview.connect_is_loading_notify(move |_| handle.with(|page| page.report_busy()));
+    webview.connect_is_loading_notify(move |_| handle.with(|page| after_any_crash(page, Page::report_busy)));
     let handle = page.handle();
-    webview.connect_uri_notify(move |_| handle.with(|page| page.report_move()));
+    webview.connect_uri_notify(move |_| handle.with(|page| after_any_crash(page, Page::report_move)));
     let handle = page.handle();
     webview.connect_load_changed(move |_, event| handle.with(|page| on_load_changed(page, event)));
     let handle = page.handle();
@@ -257,6 +257,19 @@ pub(super) fn connect(page: &Rc<Page>) {
     let handle = page.handle();
     webview
         .connect_resource_load_started(move |_, resource, _| handle.with(|page| on_resource(page, resource)));
+}
+
+/// WebKit empties a view before it says that its process has ended. Told in that order, another thread would take
+/// the window for a blank one that has finished loading.
+fn after_any_crash(page: &Rc<Page>, report: fn(&Page)) {
+    if page.webview.is_loading() || page.webview.uri().is_some_and(|url| !url.is_empty()) {
+        return report(page);
+    }
+    let handle = page.handle();
+    glib::idle_add_local_full(glib::Priority::HIGH, move || {
+        handle.with(|page| report(page));
+        glib::ControlFlow::Break
+    });
 }
 
 fn on_load_changed(page: &Page, event: webkit2gtk::LoadEvent) {
