@@ -22,7 +22,8 @@ WAYS = """
 <link rel=stylesheet href=TO/style><link rel=preload as=fetch href=TO/preload><link rel=preconnect href=TO>
 <style>@import "TO/import"; @font-face { font-family: f; src: url(TO/font) }</style>
 <body style="font-family: f; background: url(TO/background)">Text
-<video poster=TO/poster></video><img src=TO/image><img src=/hop?to=TO/hop-image><script src=TO/script></script>
+<video poster=TO/poster></video>
+<img src=TO/image><img src=/hop?to=TO/hop-image><script src=TO/script></script>
 <iframe src=TO/frame></iframe><iframe src=/hop?to=TO/hop-frame></iframe><object data=TO/object></object>
 <iframe sandbox srcdoc="<img src=TO/sandboxed>"></iframe>
 <iframe name=inner></iframe><form target=inner method=post action=TO/form></form>
@@ -30,7 +31,8 @@ WAYS = """
 <script type=module>
 const socket = url => new Promise(end => new WebSocket(url.replace("http", "ws")).onclose = end);
 const answer = port => new Promise(end => port.onmessage = end);
-const { active } = await navigator.serviceWorker.register("/service-worker.js").then(() => navigator.serviceWorker.ready);
+await navigator.serviceWorker.register("/service-worker.js");
+const { active } = await navigator.serviceWorker.ready;
 active.postMessage("");
 navigator.sendBeacon("TO/beacon");
 navigator.sendBeacon("/hop?to=TO/hop-beacon");
@@ -41,7 +43,8 @@ request.send();
 await Promise.allSettled([
   fetch("TO/fetch"), fetch("/hop?to=TO/hop-fetch"), import("TO/module"), socket("TO/socket"),
   new Promise(end => request.onloadend = end), new Promise(end => events.onerror = end),
-  answer(new Worker("/worker.js")), answer(new SharedWorker("/shared-worker.js").port), answer(navigator.serviceWorker),
+  answer(new Worker("/worker.js")), answer(new SharedWorker("/shared-worker.js").port),
+  answer(navigator.serviceWorker),
 ]);
 events.close();
 document.querySelectorAll("a").forEach(link => link.click());
@@ -54,9 +57,9 @@ WORKERS = {
     "shared-worker": "onconnect = event => tried.then(() => event.ports[0].postMessage(''))",
     "service-worker": "onmessage = event => event.waitUntil(tried.then(() => event.source.postMessage('')))",
 }
-PATHS = """style preload import font background poster image hop-image script frame hop-frame object sandboxed form
-hop-download ping beacon hop-beacon events xhr fetch hop-fetch module socket worker worker-socket shared-worker
-shared-worker-socket service-worker service-worker-socket"""
+PATHS = """style preload import font background poster image hop-image script frame hop-frame object
+sandboxed form hop-download ping beacon hop-beacon events xhr fetch hop-fetch module socket
+worker worker-socket shared-worker shared-worker-socket service-worker service-worker-socket"""
 
 
 def try_every_way(browser, site, to):
@@ -152,7 +155,8 @@ def test_a_refused_navigation_names_the_host_and_keeps_the_page(site, other_site
     controls = f"""<title>Home</title><a href={away}>Link</a> <a href=/twice>Redirect</a>
         <a href={away} target=_blank>Tab</a> <a href={away} target=inner>Frame</a><iframe name=inner></iframe>
         <form action={away} method=post><button>Form</button></form><iframe src={away}></iframe>
-        <button onclick="location = '{away}'">Script</button><button onclick="window.open('{away}')">Popup</button>"""
+        <button onclick="location = '{away}'">Script</button>
+        <button onclick="window.open('{away}')">Popup</button>"""
     with Browser(allow_hosts=site.origin) as browser:
         assert "effects" not in browser.call("open", url=site.page(controls))
         for url, delivery in [(away, "not_delivered"), (twice, "delivery_uncertain")]:
@@ -200,7 +204,8 @@ def test_an_allowed_host_works_as_it_does_without_a_list(site, browser):
         pass
     with Browser(allow_hosts=["127.0.0.1"]) as limited:
         limited.call("open", url=site.page(""))
-        echo = "const body = 'ab'.repeat(4e6); body == await (await fetch('/echo', { method: 'POST', body })).text()"
+        echo = """const body = 'ab'.repeat(4e6);
+            body == await (await fetch('/echo', { method: 'POST', body })).text()"""
         assert js(limited, echo)
         # These would send UDP, which takes no proxy.
         assert js(limited, "[typeof RTCPeerConnection, typeof WebTransport]") == ["undefined"] * 2
@@ -220,7 +225,8 @@ def test_no_other_name_is_looked_up(start_host, site, tmp_path_factory):
     # Stands in for the system's resolver, so that no query leaves the machine.
     (folder / "resolver.c").write_text(f"""#include <netdb.h>
         #include <stdio.h>
-        int getaddrinfo(const char *name, const char *port, const struct addrinfo *hints, struct addrinfo **found) {{
+        int getaddrinfo(const char *name, const char *port,
+                        const struct addrinfo *hints, struct addrinfo **found) {{
             FILE *log = fopen("{folder}/names", "a");
             if (log) fprintf(log, "%s\\n", name), fclose(log);
             return EAI_NONAME;
@@ -228,7 +234,8 @@ def test_no_other_name_is_looked_up(start_host, site, tmp_path_factory):
     subprocess.run(["cc", "-shared", "-fPIC", "-o", "resolver.so", "resolver.c"], cwd=folder, check=True)
     (folder / "names").touch()
     host = start_host(LD_PRELOAD=str(folder / "resolver.so"), no_proxy="*")
-    url = site.page("""<link rel=dns-prefetch href=//prefetch.invalid><link rel=preconnect href=//preconnect.invalid>
+    url = site.page("""<link rel=dns-prefetch href=//prefetch.invalid>
+        <link rel=preconnect href=//preconnect.invalid>
         <a href=//link.invalid>Link</a><img src=//image.invalid><a href=//last.invalid>Last</a>
         <iframe src=//frame.invalid></iframe><a href=//ann@user.invalid>User</a>""")
     host.run(f"""
