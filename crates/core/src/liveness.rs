@@ -129,9 +129,7 @@ impl Window {
         deadline: &Deadline,
     ) -> Result<Departure> {
         self.wait_until(deadline, "the page to respond", |state| {
-            if state.crash.is_some() {
-                state.check_usable()?;
-            }
+            state.check_alive()?;
             Ok(if state.loads.is_displaced {
                 Some(Departure::Stuck("kept cancelling the load"))
             } else if state.loads.has_left(mark, stage) {

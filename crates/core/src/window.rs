@@ -104,12 +104,17 @@ impl WindowState {
         self.loads.mark()
     }
 
-    /// Fails if the page cannot answer now.
-    pub fn check_usable(&self) -> Result<()> {
+    pub fn check_alive(&self) -> Result<()> {
         if let Some(reason) = self.crash.as_ref().filter(|_| !self.closed) {
             return Err(Error::new(ErrorCode::PageCrashed, format!("the page's process {reason}"))
                 .suggest("Call `open` to load a page again."));
         }
+        Ok(())
+    }
+
+    /// Fails if the page cannot answer now.
+    pub fn check_usable(&self) -> Result<()> {
+        self.check_alive()?;
         let (message, details) = match (&self.dialog, &self.blocker) {
             _ if self.closed => return Ok(()),
             (Some(dialog), _) => (format!("a dialog is open: {dialog}"), json!({ "dialog": dialog })),

@@ -70,6 +70,7 @@ impl Opened {
         if let Some(Ok(title)) = title {
             state.title = title;
         }
+        state.check_alive().map_err(|error| error.or_delivery(Delivery::DeliveryUncertain))?;
         Ok(Self {
             url: state.loads.shown_url(),
             title: state.title.clone(),

@@ -261,7 +261,7 @@ pub(super) fn connect(page: &Rc<Page>) {
 
 /// WebKit empties a view before it says that its process has ended. Told in that order, another thread would take
 /// the window for a blank one that has finished loading.
-fn after_any_crash(page: &Rc<Page>, report: fn(&Page)) {
+pub(super) fn after_any_crash(page: &Rc<Page>, report: fn(&Page)) {
     if page.webview.is_loading() || page.webview.uri().is_some_and(|url| !url.is_empty()) {
         return report(page);
     }

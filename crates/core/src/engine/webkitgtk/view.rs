@@ -207,8 +207,11 @@ impl Page {
 
     fn connect_life_cycle(self: &Rc<Self>) {
         let page = self.handle();
-        self.webview.connect_title_notify(move |webview| {
-            page.with(|page| page.emit(ViewEvent::TitleChanged(webview.title().unwrap_or_default().into())));
+        self.webview.connect_title_notify(move |_| {
+            let report = |page: &Self| {
+                page.emit(ViewEvent::TitleChanged(page.webview.title().unwrap_or_default().into()))
+            };
+            page.with(|page| loading::after_any_crash(page, report));
         });
         let page = self.handle();
         self.webview.connect_web_process_terminated(move |_, reason| {
