@@ -1,6 +1,7 @@
 """What using the browser does to the process around it, and what survives that process."""
 
 import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -253,3 +254,21 @@ def test_a_call_after_a_pause_leaves_the_hosts_memory_sound(start_host):
     host.run("threading.Event().wait(11)")
     host.run("browser.call('find', css='#' + 'x' * 1_000_000)")
     assert host.run("sum(browser.call('find', css=f'html, #a{n}')['count'] for n in range(3000))") == 3000
+
+
+def test_a_session_may_end_while_its_process_is_starting(start_host, site, tmp_path_factory):
+    # A page's process is started through this program, which can take its time.
+    slow = tmp_path_factory.mktemp("programs") / "setsid"
+    slow.write_text(f'#!/bin/sh\n[ -e {slow}.on ] && sleep 0.7\nexec {shutil.which("setsid")} "$@"\n')
+    slow.chmod(0o755)
+    host = start_host(PATH=f"{slow.parent}:{os.environ['PATH']}")
+    host.open()
+    slow.with_suffix(".on").touch()
+    opening = f"brief = Browser()\nbrief.call('open', url={site.page('')!r}, timeout_ms=50)"
+    assert refusal(lambda: host.run(opening)).code == "TIMEOUT"
+    host.run("brief.call('close')")
+    eventually(lambda: not host.processes("sleep"))
+    assert host.run("browser.call('eval', expression='6 * 7')")["value"] == 42
+    host.run("browser.call('close')")
+    eventually(lambda: not host.processes("WebKitWebProcess"))
+    assert host.finish() == (0, "")

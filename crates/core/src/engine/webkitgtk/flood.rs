@@ -35,7 +35,7 @@ pub(super) fn count(page: &Rc<Page>, load: u32) {
     if passes(PING_AT) {
         // The end of the process answers too.
         let clear = |backlog| if backlog < MAX_BACKLOG { 0 } else { backlog };
-        process::ping(page, move || handle.with(|page| page.backlog.0.update(clear)));
+        process::ping(&page.webview, move || handle.with(|page| page.backlog.0.update(clear)));
     } else if passes(MAX_BACKLOG) {
         // WebKit is still using the process.
         glib::idle_add_local_full(glib::Priority::HIGH, move || {

@@ -293,6 +293,7 @@ fn on_load_changed(page: &Page, event: webkit2gtk::LoadEvent) {
         }
         webkit2gtk::LoadEvent::Committed => {
             memory::watch_new_processes();
+            process::note_commit(page);
             tracker.own.take();
             tracker.began_cut_off.set(false);
             tracker.provisional.set(false);

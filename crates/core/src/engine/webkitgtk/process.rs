@@ -1,6 +1,7 @@
 //! Which web process serves a page. WebKit does not say, so we note the ones that it starts, and when.
 
 use std::cell::{Cell, RefCell};
+use std::collections::HashSet;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
@@ -18,6 +19,8 @@ const TIME_TO_EXIT: Duration = Duration::from_secs(1);
 
 thread_local! {
     static LAUNCHED: RefCell<Option<gio::Subprocess>> = RefCell::default();
+    /// The children that have shown a document, and so are past their start.
+    static STARTED: RefCell<HashSet<u32>> = RefCell::default();
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -46,7 +49,7 @@ impl WebProcess {
 impl View {
     /// Answers once the page's process has had a free moment.
     pub fn ping(&self, done: Done<()>) {
-        self.with_page(done, |page, done| ping(page, || done.answer(Ok(()))));
+        self.with_page(done, |page, done| ping(&page.webview, || done.answer(Ok(()))));
     }
 
     /// Answers after `ViewEvent::Crashed`.
@@ -59,8 +62,8 @@ impl View {
 }
 
 /// Unlike a script, this question needs no document and fakes no gesture.
-pub(super) fn ping(page: &Page, answered: impl FnOnce() + 'static) {
-    page.webview.can_execute_editing_command("Ping", gio::Cancellable::NONE, |_| guarded(answered));
+pub(super) fn ping(webview: &WebView, answered: impl FnOnce() + 'static) {
+    webview.can_execute_editing_command("Ping", gio::Cancellable::NONE, |_| guarded(answered));
 }
 
 /// Kills a process that nothing needs any more, and runs `destroy` once its view has heard of that.
@@ -69,6 +72,26 @@ pub(super) fn ping(page: &Page, answered: impl FnOnce() + 'static) {
 /// is stuck in a script lasts ten seconds more.
 pub(super) fn end_before(process: Option<WebProcess>, webview: &WebView, destroy: impl FnOnce() + 'static) {
     let child = process.and_then(|process| process.child);
+    let has_started = |child| STARTED.with_borrow_mut(|started| started.remove(&child));
+    if child.is_none_or(|child| has_started(child) || !children::of_this_thread().contains(&child)) {
+        return kill_before(child, webview, destroy);
+    }
+    // The end of a process that is still starting is a fatal error to WebKit.
+    let view = webview.clone();
+    ping(webview, move || kill_before(child, &view, destroy));
+}
+
+pub(super) fn note_commit(page: &Page) {
+    STARTED.with_borrow_mut(|started| started.extend(page.process.get().and_then(|process| process.child)));
+}
+
+/// Call when the page's process has ended.
+pub(super) fn forget(page: &Page) {
+    let child = page.process.take().and_then(|process| process.child);
+    STARTED.with_borrow_mut(|started| child.map(|child| started.remove(&child)));
+}
+
+fn kill_before(child: Option<u32>, webview: &WebView, destroy: impl FnOnce() + 'static) {
     let Some(child) = child.filter(|child| children::of_this_thread().contains(child)) else {
         return destroy();
     };

@@ -221,7 +221,7 @@ impl Page {
                     _ => process::cause_of_death(page),
                 };
                 page.emit(ViewEvent::Crashed(page.backlog.take_cause().unwrap_or(reason)));
-                page.process.take();
+                process::forget(page);
                 page.stop_following_own_load();
                 page.dialog.close();
                 page.agents.forget_all();
