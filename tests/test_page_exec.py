@@ -13,7 +13,8 @@ from agent_dock import AgentDockError, Browser
 from support import Response, eventually
 
 LOG = """<script>heard = []; for (const type of %s)
-    addEventListener(type, (event) => heard.push(`${type} ${event.target.id} ${event.isTrusted}`), true)</script>"""
+    addEventListener(type, (event) =>
+      heard.push(`${type} ${event.target.id} ${event.isTrusted}`), true)</script>"""
 
 
 class Inspector(Browser):
@@ -51,7 +52,8 @@ def framed(show, site, other_site):
     )
     near = site.page("<title>Near</title><p>near<script>who='near'</script>")
     return show(
-        f"<p>top</p><iframe name=far src={far} width=400 height=300></iframe><iframe name=near src={near}></iframe>"
+        f"<p>top</p><iframe name=far src={far} width=400 height=300></iframe>"
+        f"<iframe name=near src={near}></iframe>"
     )
 
 
@@ -147,7 +149,8 @@ def test_lists_and_strings_say_where_they_are_cut(show):
 
 
 def test_the_document_and_the_box_model(show):
-    run = show("""<body style='margin: 0'><div id=a class=k style='margin: 5px; padding: 10px; border: 2px solid;
+    run = show("""<body style='margin: 0'><div id=a class=k style='margin: 5px; padding: 10px;
+      border: 2px solid;
         width: 100px; height: 40px'><p style='margin: 0'><b>deep</b></p></div><i hidden></i>""")
     p = {"tag": "p", "id": "", "cls": "", "children": [], "omitted": 1}
     assert run("DOM.getDocument")["children"][1]["children"][0] == {
@@ -172,7 +175,8 @@ def test_text_is_what_a_person_sees(show):
 
 def test_no_command_shows_a_password(show):
     run = show(
-        """<form><input type=password oninput="this.setAttribute('value', this.value); this.copy = this.value">"""
+        """<form><input type=password
+          oninput="this.setAttribute('value', this.value); this.copy = this.value">"""
     )
     seen = [run("Input.setValue", selector="input", value="hunter2")]
     seen.append(run("DOM.setAttribute", selector="input", name="type", value="text"))
@@ -328,7 +332,8 @@ def test_a_large_screenshot_goes_to_a_file(show):
     assert (head, small["width"], small["height"]) == ("data:image/jpeg;base64", 320, 180)
     assert Image.open(io.BytesIO(base64.b64decode(content))).getpixel((9, 9))[0] > 240
     run.eval("""const noise = new ImageData(900, 500);
-        for (let at = 0; at < noise.data.length; at += 60000) crypto.getRandomValues(noise.data.subarray(at, at + 60000));
+        for (let at = 0; at < noise.data.length; at += 60000)
+          crypto.getRandomValues(noise.data.subarray(at, at + 60000));
         c.getContext('2d').putImageData(noise, 0, 0)""")
     large = run("Page.captureScreenshot")
     assert "dataUrl" not in large and Image.open(large["path"]).size == (1280, 720)
@@ -523,7 +528,8 @@ def test_a_share_is_an_event(show):
 
 
 def test_fullscreen_fills_the_window_or_frame_until_escape(show, other_site):
-    html = """<main style='transform: scale(.5); overflow: hidden'><div id=a style='width: 50px'>a</div></main>
+    html = """<main style='transform: scale(.5); overflow: hidden'><div id=a
+      style='width: 50px'>a</div></main>
         <p hidden><b>b</b></p>"""
     run = show(f"{html}<iframe name=f width=400 height=300 src={other_site.page(html)}></iframe>")
     seen = (

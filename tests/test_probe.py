@@ -33,7 +33,8 @@ def test_probes_change_nothing_that_a_page_relies_on(page, site):
         "reads === 0",
         "[fetch, console.log, WebSocket, setTimeout, fetch.toString]"
         ".every(hooked => `${hooked}` === `${atob}`.replace('atob', hooked.name))",
-        "`${Mine}` === 'class Mine extends WebSocket {}' && attempt(() => fetch.toString.call(1)) === 'TypeError'",
+        "`${Mine}` === 'class Mine extends WebSocket {}'",
+        "attempt(() => fetch.toString.call(1)) === 'TypeError'",
         "attempt(() => ({setTimeout}).setTimeout(() => {})) === 'TypeError'",
         "fetch.name === 'fetch' && fetch.length === 1 && WebSocket.OPEN === 1",
         "WebSocket.prototype.constructor === WebSocket && Mine.prototype instanceof WebSocket",
@@ -69,7 +70,9 @@ def test_callbacks_keep_their_order_and_arguments(page, site):
     browser = page(
         """<script>
           const seen = [], request = new XMLHttpRequest()
-          setTimeout(function (word) { seen.push(word, this === window); queueMicrotask(() => seen.push('micro')) }, 0, 'a')
+          setTimeout(function (word) {
+            seen.push(word, this === window); queueMicrotask(() => seen.push('micro'))
+          }, 0, 'a')
           clearTimeout(setTimeout(() => seen.push('cleared')))
           setTimeout("seen.push('text')")
           ended = new Promise(done => setTimeout(() => {
@@ -120,9 +123,8 @@ def test_an_endless_flood_stays_in_its_own_process(start_host, site):
           for (let n = 0; n < 100000; n++) console.log(line, n)
           const request = new XMLHttpRequest(); request.open('GET', '/round', false); request.send()
         }"""
-    host.run(
-        f"noisy = Browser()\nnoisy.open({site.page(f'<script>onload = () => setTimeout(() => {{ {flood} }})</script>')!r}, wait='commit')"
-    )
+    url = site.page(f"<script>onload = () => setTimeout(() => {{ {flood} }})</script>")
+    host.run(f"noisy = Browser()\nnoisy.open({url!r}, wait='commit')")
     site.wait_for("/round")
     before = megabytes()
     site.wait_for("/round", 4)
