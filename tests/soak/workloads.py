@@ -70,6 +70,9 @@ def wait_for_pages_to_end() -> None:
         return not any("WebKitWebProcess" in " ".join(words) for words in descendants(os.getpid()).values())
 
     eventually(have_ended, 60, "web processes did not end")
+    # The next session's process may be about to start, and a view outlasts its process by up to a second.
+    time.sleep(1.5)
+    eventually(have_ended, 60, "web processes did not end")
 
 
 def sessions(origin: str, size: float, _seed: int) -> None:
