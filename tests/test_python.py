@@ -185,14 +185,14 @@ async def use_async():
         await twin.eval("1")
 browser = Browser()
 asyncio.run(use_async())
-if os.fork() == 0:
+if (child := os.fork()) == 0:
     for use in browser.snapshot, Browser, lambda: asyncio.run(use_async()):
         try:
             use()
         except errors.PlatformNotSupportedError as error:
             print("fork" in error.message)
     sys.exit()
-print(os.wait()[1], browser.eval("6 * 7"))
+print(os.waitpid(child, 0)[1], browser.eval("6 * 7"))
 """
     assert python(code).split() == ["True", "True", "True", "0", "42"]
 

@@ -111,7 +111,7 @@ def test_a_person_can_work_a_shown_page(desktop, start):
     desktop.xdotool("mousemove", "100", "185", "click", "1")
     desktop.disturbances()
     eventually(
-        lambda: len(desktop.xdotool("search", "--onlyvisible", "--maxdepth", "1", "--name", "").split()) > 3
+        lambda: len(desktop.visible_windows("--maxdepth", "1", "--name", "")) > 3
     )
     desktop.xdotool("key", "Down", "Return")
     eventually(lambda: value(call, "size.value") == "Large")

@@ -151,7 +151,7 @@ def test_a_window_is_shown_under_its_title_and_hidden(serve):
         assert desktop.disturbances() == []
         shown = session.expect(200, "POST", "/window/show")
         assert (shown["visible"], shown["title"], shown["bounds"]["width"]) == (True, "Caixa de entrada", 400)
-        assert desktop.xdotool("search", "--sync", "--onlyvisible", "--name", "^Caixa de entrada$")
+        eventually(lambda: desktop.visible_windows("--name", "^Caixa de entrada$"))
         assert session.expect(200, "POST", "/window/hide")["visible"] is False
         assert {"event": "shown"} in session.payloads("lifecycle")
         server.stop()

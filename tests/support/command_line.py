@@ -24,7 +24,8 @@ class CommandLine:
     ) -> subprocess.Popen[str]:
         pipe = subprocess.PIPE
         environment = {**os.environ, "AGENT_DOCK_HOME": str(self.home), **(env or {})}
-        command = [str(self.binary), *words]
+        # A shell starts background jobs, such as a test run, with SIGINT ignored.
+        command = ["/usr/bin/env", "--default-signal=INT", str(self.binary), *words]
         return subprocess.Popen(
             command,
             env=environment,

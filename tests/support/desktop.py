@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import ctypes
 import subprocess
 from ctypes import c_int, c_long, c_ulong, c_void_p
@@ -67,3 +68,9 @@ class Desktop:
 
     def xdotool(self, *arguments: str) -> str:
         return subprocess.check_output(["env", f"DISPLAY={self.display}", "xdotool", *arguments], text=True)
+
+    def visible_windows(self, *filters: str) -> list[str]:
+        """Empty too if any window goes during the search, so ask in `eventually`."""
+        with contextlib.suppress(subprocess.CalledProcessError):
+            return self.xdotool("search", "--onlyvisible", *filters).split()
+        return []

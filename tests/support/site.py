@@ -67,7 +67,10 @@ class Site:
         self._page_numbers = itertools.count(1)
         self._server = _Server(self._answer)
         if tls:
-            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
+            # A handshake in the accepting thread would let one silent client hold up the rest.
+            self._server.socket = tls.wrap_socket(
+                self._server.socket, server_side=True, do_handshake_on_connect=False
+            )
         self.port = self._server.server_port
         self.host = host
         self.origin = f"{'https' if tls else 'http'}://{host}:{self.port}"
