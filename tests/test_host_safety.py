@@ -187,6 +187,8 @@ def test_a_session_bus_may_come_and_go(start_host, site, tmp_path_factory):
             bus.stdout.readline()
             host = start_host(DBUS_SESSION_BUS_ADDRESS=address)
             assert host.open(site.page("<title>With</title>"))["title"] == "With"
+            host.run("second = Browser()\nsecond.open('about:blank')")
+            assert not host.processes("xdg-dbus-proxy")
         finally:
             bus.terminate()
     assert host.open(site.page("<title>Without</title>"))["title"] == "Without"

@@ -39,6 +39,9 @@ pub fn engine_settings(display: &Display) -> Vec<(&'static str, &OsStr)> {
     settings
 }
 
+/// How WebKit's warning starts when [`forbid_bus_proxies`] has worked.
+pub const NO_BUS_PROXY: &str = "Failed to mkdir for dbus proxy";
+
 /// Puts the host's own values back when dropped.
 pub struct StartUpEnvironment(Vec<(&'static str, Option<OsString>)>);
 
@@ -74,9 +77,11 @@ impl StartUpEnvironment {
     }
 }
 
-/// Given any address, WebKit would start a bus proxy with the first sandbox. Only while the engine starts.
-pub fn unset_session_bus() {
-    write("DBUS_SESSION_BUS_ADDRESS", None);
+/// Whenever the host's environment names a session bus, WebKit starts a proxy that lets each new sandbox reach
+/// it. It does without one if it cannot make this folder for the proxy's socket.
+pub fn forbid_bus_proxies(scratch: &Scratch) -> Result<()> {
+    fs::write(scratch.folder.join("webkitgtk"), "")
+        .map_err(|cause| Error::file("write to the temporary folder", &cause))
 }
 
 impl Drop for StartUpEnvironment {

@@ -9,6 +9,7 @@ use std::thread;
 use gtk::glib::{self, LogField, LogLevel, LogLevels, LogWriterOutput};
 use once_cell::sync::OnceCell;
 
+use super::environment::NO_BUS_PROXY;
 use super::ui_thread;
 
 type ErrorHandler = Option<unsafe extern "C" fn(display: *mut c_void, event: *mut c_void) -> c_int>;
@@ -55,6 +56,7 @@ fn write_log(level: LogLevel, fields: &[LogField]) -> LogWriterOutput {
     let (library, message) = (field("GLIB_DOMAIN"), field("MESSAGE").unwrap_or_default());
     match level {
         LogLevel::Error => ui_thread::stop(message),
+        LogLevel::Warning if message.starts_with(NO_BUS_PROXY) => {}
         LogLevel::Critical | LogLevel::Warning => tracing::warn!(library, "{message}"),
         _ => {}
     }

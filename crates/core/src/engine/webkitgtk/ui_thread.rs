@@ -13,7 +13,7 @@ use tao::platform::run_return::EventLoopExtRunReturn;
 use tao::platform::unix::EventLoopBuilderExtUnix;
 
 use super::display::{self, Display};
-use super::environment::StartUpEnvironment;
+use super::environment::{self, StartUpEnvironment};
 use super::scratch::Scratch;
 use super::subprocess::{self, Additions};
 use super::{capacity, children, failures, memory, native_popups, sandbox, selections, signals, view};
@@ -110,6 +110,7 @@ fn launch() -> Result<UiThread> {
     let scratch = Scratch::get()?;
     let display = Display::find_or_start(scratch)?;
     let sandboxed = probe.finish()?;
+    environment::forbid_bus_proxies(scratch)?;
     let _environment = StartUpEnvironment::set(&display, scratch);
     failures::capture_glib_log();
     let (started, outcome) = mpsc::channel();

@@ -20,7 +20,7 @@ use super::{
     agent_channel, dialogs, host_limit, input, loading, local_files, permissions, popups, preferences,
     presence, resources, script, storage,
 };
-use super::{environment, flood, spare};
+use super::{flood, spare};
 use crate::engine::{Done, Listener, Presence, ViewEvent};
 use crate::{Error, ErrorCode, Result, SessionOptions, Viewport};
 
@@ -124,7 +124,6 @@ pub(super) fn prepare_engine() {
     // WebKit reads its start-up variables when the first settings object is made.
     webkit2gtk::Settings::new().set_hardware_acceleration_policy(HardwareAccelerationPolicy::Never);
     // It reads the rest when it starts its first web process.
-    environment::unset_session_bus();
     spare::prepare(SessionOptions::default().language().unwrap_or_default());
 }
 
