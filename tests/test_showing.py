@@ -110,9 +110,7 @@ def test_a_person_can_work_a_shown_page(desktop, start):
     call("show", focus=True)
     desktop.xdotool("mousemove", "100", "185", "click", "1")
     desktop.disturbances()
-    eventually(
-        lambda: len(desktop.visible_windows("--maxdepth", "1", "--name", "")) > 3
-    )
+    eventually(lambda: len(desktop.visible_windows("--maxdepth", "1", "--name", "")) > 3)
     desktop.xdotool("key", "Down", "Return")
     eventually(lambda: value(call, "size.value") == "Large")
 

@@ -31,18 +31,20 @@ declare global {
 // `document.open()` runs this script again in the same document, whose agent carries on.
 if (globalThis.running?.document !== document) {
   globalThis.running = { document, frameId, addListeners, expectProbe, setWatch };
-  serve({
-    ...lifecycleMethods,
-    ...locateMethods,
-    ...actMethods,
-    ...clipboardMethods,
-    ...seeMethods,
-    ...pictureMethods,
-    ...waitMethods,
-    ...debugMethods,
-    ...execMethods,
-    ...selectedMethods,
-  });
+  serve(
+    {
+      ...lifecycleMethods,
+      ...locateMethods,
+      ...clipboardMethods,
+      ...seeMethods,
+      ...pictureMethods,
+      ...waitMethods,
+      ...debugMethods,
+      ...execMethods,
+      ...selectedMethods,
+    },
+    actMethods,
+  );
   greetParent();
 }
 globalThis.running.addListeners();

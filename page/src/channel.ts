@@ -1,6 +1,7 @@
 // The line to the host. One message is always awaiting its reply, which is the next request.
 
 import { AgentError } from "./errors";
+import { isDeaf } from "./listeners";
 
 declare const webkit: {
   messageHandlers: { agentDock: { postMessage(message: string): Promise<void> } };
@@ -28,15 +29,18 @@ interface Request {
 
 /** Core's limit on a result. Refused here, a larger answer never takes the host's memory. */
 const MAX_ANSWER_MB = 64;
+const BRIEF_MS = 20;
 
 /** Names this document to the host. The page never learns it. */
 export const frameId = crypto.getRandomValues(new BigUint64Array(1))[0]?.toString(36) ?? "";
 
 const host = webkit.messageHandlers.agentDock;
 let methods: Record<string, Method> = {};
+let briefMethods: Record<string, Method> = {};
 
-export function serve(table: Record<string, Method>): void {
-  methods = table;
+/** The `brief` methods are the steps of an action: they soon end, and the host sends no other step meanwhile. */
+export function serve(table: Record<string, Method>, brief: Record<string, Method>): void {
+  [methods, briefMethods] = [table, brief];
   notify({ kind: "started", main: window === top });
 }
 
@@ -61,15 +65,27 @@ function receive({ message }: Error): void {
   const succeed = (value: unknown) => post(id, bounded(toJson({ value: value ?? null })));
   const fail = (thrown: unknown) => post(id, bounded(toJson({ error: describeFailure(thrown) })));
   try {
-    const result = run(JSON.parse(message.slice(space + 1)));
+    const request: Request = JSON.parse(message.slice(space + 1));
+    const result = run(request);
     if (result instanceof Promise) {
-      post("0", "");
+      listenDuring(result, request.method in briefMethods);
       result.then(succeed).catch(fail);
     } else {
       succeed(result);
     }
   } catch (thrown) {
     fail(thrown);
+  }
+}
+
+/** Asks for the next request while one is in hand. An answer asks too, so a brief one is spared two messages. */
+function listenDuring(work: Promise<unknown>, isBrief: boolean): void {
+  if (isBrief && !isDeaf) {
+    const timer = setTimeout(() => post("0", ""), BRIEF_MS);
+    const cancel = () => clearTimeout(timer);
+    work.then(cancel, cancel);
+  } else {
+    post("0", "");
   }
 }
 
@@ -80,7 +96,7 @@ function bounded(answer: string): string {
 }
 
 function run(request: Request): unknown {
-  const method = methods[request.method];
+  const method = briefMethods[request.method] ?? methods[request.method];
   if (!method) throw new Error(`no method ${request.method}`);
   if (Date.now() > request.expires)
     throw new AgentError("TIMEOUT", "the page was too busy to answer in time");

@@ -57,18 +57,23 @@ function isUntelling(element: Element): boolean {
 /** Half of a character, which our own cuts leave too, comes back from the host as U+FFFD. */
 const asReported = (text: string) => text.toWellFormed();
 
+const piecesOf = perPass((run: string): string[] =>
+  run
+    .replace(/\s+/g, " ")
+    .split(AGE)
+    .map((part) => part.trim())
+    .filter((text) => /[\p{L}\p{N}\p{Emoji_Presentation}]/u.test(text))
+    .map((text) => (text.length > LONGEST_TEXT ? text.slice(0, LONGEST_TEXT - 30) + text.slice(-30) : text))
+    .map(asReported),
+);
+
 /** The pieces of text in a node, in order. A field's value counts only where nothing else tells rows apart. */
 const textsIn = perPass((holder: Node): string[] => {
   const texts: string[] = [];
   const fields: HTMLInputElement[] = [];
   let run = "";
   const endRun = () => {
-    if (run === "") return;
-    for (const part of run.replace(/\s+/g, " ").split(AGE)) {
-      const text = part.trim();
-      if (!/[\p{L}\p{N}\p{Emoji_Presentation}]/u.test(text)) continue;
-      texts.push(text.length > LONGEST_TEXT ? text.slice(0, LONGEST_TEXT - 30) + text.slice(-30) : text);
-    }
+    if (run !== "") texts.push(...piecesOf(run));
     run = "";
   };
   const visit = (node: Node) => {
@@ -85,13 +90,9 @@ const textsIn = perPass((holder: Node): string[] => {
   };
   visit(holder);
   endRun();
-  return [
-    ...texts,
-    ...fields
-      .filter(({ type }) => /^(text|email)$/.test(type))
-      .slice(0, 2)
-      .flatMap(unedited),
-  ].map(asReported);
+  if (fields.length === 0) return texts;
+  const telling = fields.filter(({ type }) => /^(text|email)$/.test(type)).slice(0, 2);
+  return [...texts, ...telling.flatMap(unedited).map(asReported)];
 });
 
 /** What we type into a field does not make its row another. */

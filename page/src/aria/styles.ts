@@ -152,6 +152,8 @@ const MILD_INK = Aspect.darkInk | Aspect.paleBackground | Aspect.holdsMildInk;
 const COLLAPSE = Aspect.collapse | Aspect.holdsCollapse;
 const MILD = MILD_INK | COLLAPSE;
 const MOST_SEARCHES = 60;
+/** Elements, on a slow machine. Making the index cannot be cut short. */
+const INDEXED_IN_A_MS = 200;
 /** Deeper elements go unindexed, which spares the stack. */
 const MOST_LEVELS = 3000;
 const COMMON_KEYS = words("* span div a p li td tr code");
@@ -298,9 +300,10 @@ function remembered<T>(compute: (key: string) => T): (key: string) => T {
 let table: Map<Element, number> | undefined;
 
 /** Runs `read`, which is about to look at many elements, with the index in place where it pays. */
-export function withStyleIndex<T>(read: () => T): T {
-  const index = new StyleIndex(document.getElementsByTagName("*").length);
-  if (document.documentElement && index.read()) {
+export function withStyleIndex<T>(read: () => T, budgetMs = Infinity): T {
+  const count = document.getElementsByTagName("*").length;
+  const index = new StyleIndex(count);
+  if (document.documentElement && count < budgetMs * INDEXED_IN_A_MS && index.read()) {
     table = new Map();
     index.tabulate(document.documentElement, table, MOST_LEVELS);
   }

@@ -70,7 +70,7 @@ export function seePage(root: Element | undefined, request: PageRequest): SeenPa
       page.scrolled = scrollY > 0 || nodes.some(({ states }) => states?.at(-1)?.startsWith("scrolled="));
       finish(nodes, request);
       return { ...page, nodes, complete: walk.complete, omitted: walk.omitted };
-    }),
+    }, request.budgetMs),
   );
 }
 
