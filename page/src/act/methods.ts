@@ -23,6 +23,7 @@ import {
   prepareFilter,
   prepareInsertion,
   prepareTyping,
+  replaceAndReadBack,
   replaceText,
   shortfall,
 } from "./text";
@@ -33,7 +34,7 @@ export const actMethods = {
   ...{ checkFrame, focusFrame, keyArrived, prepareBlur, blur, prepareInsertion, insertText, commitEdit },
   ...{ shield, standDown, readBack, readBackNow, quiet },
   ...{ aim, aimAt, aimThroughFrame, aimRelease, pressed, clicked, clickDirectly, hovered, prepareToggle },
-  ...{ focus, expectKeys, keyed, prepareFill, replaceText, shortfall, prepareTyping },
+  ...{ focus, expectKeys, keyed, prepareFill, replaceText, replaceAndReadBack, shortfall, prepareTyping },
   ...{ prepareSelect, chooseNative, isListOpen, findOption, findSurplus, isLeftOpen, prepareFilter },
   ...{ centreFrame, prepareScroll, scrollByScript, scrolled, scrollIntoView },
   ...{ prepareDrop, beginDrag, dragged, aimDrop, drop, endDrag },

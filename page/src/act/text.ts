@@ -18,6 +18,7 @@ import {
   hold,
   MET,
   type Purpose,
+  readBack,
   setGoal,
   watchForChange,
 } from "./subject";
@@ -243,6 +244,11 @@ export async function replaceText(): Promise<void> {
   if (pendingText) insert(element, pendingText);
   else if (canonical(element, textOf(element)) || element.querySelector("img"))
     document.execCommand("delete");
+}
+
+/** Spares the host a request. */
+export function replaceAndReadBack(): ReturnType<typeof readBack> {
+  return replaceText().then(readBack);
 }
 
 /**

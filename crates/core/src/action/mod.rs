@@ -26,6 +26,7 @@ pub(crate) use self::keyboard::Stroke;
 pub(crate) use self::pointer::Click;
 pub use self::result::{ActionResult, Mechanism, Outcome, PostState, Step};
 pub(crate) use self::scroll::Edge;
+use self::verify::Finding;
 use crate::agent::Agent;
 pub use crate::effects::Effect;
 use crate::engine::{Done, Input, Presence};
@@ -65,6 +66,8 @@ pub(crate) struct Action<'a> {
     guards: Vec<Agent>,
     /// The agent that can read the last step back, while nothing has followed that.
     reader: Option<Agent>,
+    /// What the last step read back by itself.
+    finding: Option<Finding>,
     steps: Vec<Step>,
     post_state: Option<PostState>,
     delivery: Delivery,
@@ -102,6 +105,14 @@ enum Arrival {
     Missed,
 }
 
+/// The page agent's account of a change by DOM calls.
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Applied {
+    Changed(Option<bool>),
+    ReadBack(Finding),
+}
+
 impl<'a> Action<'a> {
     pub fn perform(
         call: &'a Call<'a>,
@@ -115,6 +126,7 @@ impl<'a> Action<'a> {
             begun: None,
             guards: Vec::new(),
             reader: None,
+            finding: None,
             steps: Vec::new(),
             post_state: None,
             delivery: Delivery::NotDelivered,
@@ -239,7 +251,7 @@ impl<'a> Action<'a> {
     }
 
     fn send(&mut self, agent: &Agent, mut events: Vec<Input>) -> Result<()> {
-        self.reader = None;
+        (self.reader, self.finding) = (None, None);
         if self.manner.policy == Some(Policy::Headed) {
             events.push(Input::ShowPointer);
         }
@@ -302,9 +314,13 @@ impl<'a> Action<'a> {
     /// Has the agent change the page with DOM calls.
     fn apply(&mut self, agent: &Agent, label: &'static str, method: &str) -> Result<()> {
         agent.window.state().check_usable()?;
-        self.reader = None;
-        match unless_interrupted(agent.call::<Option<bool>>(self.call, method, ())) {
-            Ok(Some(Some(false))) => self.skip(agent, label, "it was so already"),
+        (self.reader, self.finding) = (None, None);
+        match unless_interrupted(agent.call(self.call, method, ())) {
+            Ok(Some(Applied::Changed(Some(false)))) => self.skip(agent, label, "it was so already"),
+            Ok(Some(Applied::ReadBack(finding))) => {
+                self.record(label, Mechanism::SemanticApi, false, None);
+                self.finding = Some(finding);
+            }
             Ok(_) => self.record(label, Mechanism::SemanticApi, false, None),
             Err(error) if error.code == ErrorCode::ActionFailed => return Err(error),
             Err(error) => return Err(error.or_delivery(Delivery::DeliveryUncertain)),

@@ -69,7 +69,7 @@ impl Action<'_> {
             }
             _ => {}
         }
-        self.apply(agent, if text.is_empty() { "clear" } else { "fill" }, "replaceText")
+        self.apply(agent, if text.is_empty() { "clear" } else { "fill" }, "replaceAndReadBack")
     }
 
     /// Runs steps that change nothing by themselves.

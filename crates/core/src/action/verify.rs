@@ -40,8 +40,8 @@ impl Action<'_> {
     }
 
     /// Reads back, giving the page time if the state is not there yet.
-    pub(super) fn await_finding(&self, agent: &Agent) -> Result<Finding> {
-        let mut finding = self.read_back(agent)?;
+    pub(super) fn await_finding(&mut self, agent: &Agent) -> Result<Finding> {
+        let mut finding = self.finding.take().map_or_else(|| self.read_back(agent), Ok)?;
         let is_open = |finding: &Finding| matches!(finding.verdict, Some(Verdict::Unmet | Verdict::Altered));
         if let Some(begun) = self.begun.as_ref().filter(|_| is_open(&finding)) {
             unless_interrupted(settle::settle(self.call, begun))?;
