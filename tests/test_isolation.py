@@ -141,6 +141,9 @@ from agent_dock import Browser
 with Browser() as browser:
     browser.call("open", url=sys.argv[1])
     browser.call("eval", expression="store('secret-owner')")
+    browser.pdf()
+    browser.screenshot()
+    browser.wait(ms=500)  # GTK writes its list of recent files after 250.
     print(browser.call("eval", expression="stored()")["value"]["local"][0], flush=True)
     sys.stdin.readline()
 """
@@ -148,7 +151,7 @@ with Browser() as browser:
 
 def test_nothing_is_written_to_disk(storage_url, tmp_path):
     home, temporary = tmp_path / "home", tmp_path / "tmp"
-    home.mkdir()
+    (home / ".local/share").mkdir(parents=True)
     temporary.mkdir()
     environment = {
         name: setting

@@ -42,6 +42,7 @@ impl View {
                 // The other back ends would look for printers on the network.
                 toolkit.set_gtk_print_backends(Some("file"));
             }
+            keep_out_of_recent_files();
             WebViewExt::settings(&page.webview).inspect(|settings| settings.set_print_backgrounds(true));
             let settings = gtk::PrintSettings::new();
             settings.set_printer(&glib::dgettext(Some("gtk30"), "Print to File"));
@@ -59,6 +60,15 @@ impl View {
             operation.connect_finished(move |_| _ = answer(Ok(())));
             operation.print();
         });
+    }
+}
+
+/// GTK adds what it prints to the person's recent files. Its setting against that would empty their list.
+fn keep_out_of_recent_files() {
+    // SAFETY: this is the type's own class, which our reference keeps for good. Its handler writes the list.
+    unsafe {
+        let class = glib::gobject_ffi::g_type_class_ref(gtk::ffi::gtk_recent_manager_get_type());
+        (*class.cast::<gtk::ffi::GtkRecentManagerClass>()).changed = None;
     }
 }
 
