@@ -17,7 +17,7 @@ SHOWN = (
 )
 COLOURS = {"Python": "#0b6bcb", "Playwright": "#8a939e", "agent-browser": "#c4cad1"}
 FONT = 'font-family="sans-serif" font-size="12"'
-WIDTH, LEFT, LONGEST_BAR, BAR, GAP = 760, 250, 360, 13, 14
+WIDTH, LEFT, LONGEST_BAR, BAR, GAP = 780, 270, 360, 13, 14
 
 
 def svg(measured: list[Row]) -> str:
