@@ -278,12 +278,21 @@ def test_the_example_agent_runs_a_scripted_models_calls(site):
     assert site.wait_for("/in").query == {"email": "a"}
 
 
-@pytest.mark.parametrize("page_name", ["python.md", "traces.md"])
-def test_the_examples_in_the_docs_run(page_name, site, tmp_path, monkeypatch):
+# The fleet's example runs on the cluster, and that of testing.md is a test.
+PAGES_WITH_EXAMPLES = [
+    path
+    for path in sorted([ROOT / "README.md", *ROOT.glob("docs/*.md")])
+    if "```python" in path.read_text() and path.stem not in ("fleet", "testing")
+]
+
+
+@pytest.mark.parametrize("path", PAGES_WITH_EXAMPLES, ids=lambda path: path.name)
+def test_the_examples_in_the_docs_run(path, site, tmp_path, monkeypatch):
     site.page(FORM, "/")
     site.page(FORM, "/in")
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page_name).read_text(), re.DOTALL)
-    assert blocks
+    site.page(FORM.replace("<button>", "<input aria-label=Password type=password><button>"), "/login")
+    blocks = re.findall(r"```python\n(.*?)```", path.read_text(), re.DOTALL)
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
     monkeypatch.chdir(tmp_path)
     with Browser() as browser:
         browser.open(site.url())
