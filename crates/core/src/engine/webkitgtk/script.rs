@@ -77,10 +77,18 @@ impl View {
     }
 }
 
-fn parses(source: &str) -> bool {
+/// Each check leaves some 400 bytes in its context, so that is replaced from time to time.
+fn parser() -> javascriptcore::Context {
+    const MOST_USES: u32 = 2000;
     thread_local! {
-        static PARSER: javascriptcore::Context = javascriptcore::Context::new();
+        static PARSER: RefCell<Option<(javascriptcore::Context, u32)>> = RefCell::default();
     }
+    let (parser, uses) = PARSER.take().unwrap_or_else(|| (javascriptcore::Context::new(), 0));
+    PARSER.set((uses < MOST_USES).then(|| (parser.clone(), uses + 1)));
+    parser
+}
+
+fn parses(source: &str) -> bool {
     let (mode, length) = (ffi::JSC_CHECK_SYNTAX_MODE_SCRIPT, source.len() as isize);
     // SAFETY: the source has that length, and the rest is optional. The binding cannot take a success.
     let check = |parser: &javascriptcore::Context| unsafe {
@@ -94,7 +102,7 @@ fn parses(source: &str) -> bool {
             ptr::null_mut(),
         )
     };
-    PARSER.with(check) == ffi::JSC_CHECK_SYNTAX_RESULT_SUCCESS
+    check(&parser()) == ffi::JSC_CHECK_SYNTAX_RESULT_SUCCESS
 }
 
 /// `settle` catches what a script throws, so these failures are the engine's.
