@@ -131,7 +131,8 @@ impl Window {
         if crashed {
             return Ok(None);
         }
-        let pid = pid.unwrap_or_else(std::process::id);
+        // A process that has just died is no longer found, some time before the window hears of it.
+        let pid = pid.unwrap_or_else(|| hosted.pid.load(Ordering::Relaxed));
         hosted.pid.store(pid, Ordering::Relaxed);
         Ok(Some(Self {
             session_id: hosted.session.name.clone(),
