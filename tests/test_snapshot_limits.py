@@ -144,12 +144,12 @@ def test_deep_nesting_on_a_small_stack(page):
 
 
 def test_a_spent_time_budget_is_no_error(page):
-    browser = page("<p><a href=#>x</a>" * 15_000)
+    browser = page("<p><a href=#>x</a>" * 3_000)
     # A page that is still drawing itself cannot answer at all.
     browser.eval("new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)))")
-    reply = browser.call("snapshot", max_chars=0, timeout_ms=20)
+    reply = browser.call("snapshot", max_chars=0, timeout_ms=5)
     assert reply["complete"] is False
-    assert 0 < reply["ref_count"] < 15_000
+    assert 0 < reply["ref_count"] < 3_000
 
 
 def test_a_real_page_keeps_all_its_words(visit, python_docs):
