@@ -135,6 +135,19 @@ def test_a_target_that_its_press_moves_gets_each_event_once(page):
     assert log_of(browser) == ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "go"]
 
 
+def test_a_target_that_keeps_moving_after_its_press_gets_each_event_once(page):
+    browser = page(f"""{LOG}{GO}<script>
+      for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"])
+        addEventListener(type, (e) => log.push(e.isTrusted && e.target == go && type), true);
+      let moves = 0;
+      const move = () => moves < 5 && (go.style.marginLeft = `${{++moves * 100}}px`);
+      go.addEventListener("pointerdown", move, {{ once: true }});
+      go.onpointermove = () => moves && move();</script>""")
+    verified(browser, "click", target="Go")
+    assert log_of(browser) == ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "go"]
+    assert js(browser, "moves") == 5
+
+
 def test_a_menu_that_opens_on_the_press_opens(page):
     browser = page(
         "<button onpointerdown='menu.hidden = false'>Go</button>"

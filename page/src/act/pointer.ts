@@ -54,6 +54,8 @@ interface Press {
   target?: Query | undefined;
   /** What the page has yet to get of a click that its own response to the press has broken up. */
   owed?: "release" | "click";
+  /** The events of this click that the page has had from an earlier try, and is spared. */
+  had?: RegExp | undefined;
   wasChecked?: boolean;
 }
 
@@ -92,16 +94,18 @@ export async function aim(request: Aim): Promise<Point | undefined> {
   return point;
 }
 
-function expectPress(target?: Query): void {
+function expectPress(target?: Query, had?: RegExp): void {
   const { element, isAsFound } = currentSubject();
-  aimed = { target, wasChecked: matches(element, ":checked") };
+  aimed = { target, had, wasChecked: matches(element, ":checked") };
   const guard = arm((hit, { passed, stopped }) => {
     if (passed === 0) return stopped === 0 && inOnePass(() => isOn(element, hit) && isAsFound());
     const again = element.isConnected ? element : successor();
     return !aimed.owed && again !== undefined && isOn(again, hit);
   });
   guard.intercepts = (event, hit) => {
-    if (!/^(pointer|mouse)up$/.test(event.type) || !element.isConnected || isOn(element, hit)) return false;
+    const isRepeat = guard.passed === 1 && had?.test(event.type) === true;
+    if (!/^(pointer|mouse)up$/.test(event.type) || !element.isConnected || isOn(element, hit))
+      return isRepeat;
     // Leaving a field may put an error under it, which pushes the button away.
     if (event.type === "pointerup" && !isCaptured(event, hit) && guard.passed === 1 && hitOn(element)) {
       aimed.owed = "release";
@@ -110,7 +114,7 @@ function expectPress(target?: Query): void {
     }
     // A menu that opens under the press would take the release for a choice.
     const taker = flatClosest(hit, isControl);
-    if (!taker || flatContains(taker, element)) return false;
+    if (isRepeat || !taker || flatContains(taker, element)) return isRepeat;
     element.dispatchEvent(new (event.constructor as typeof Event)(event.type, event));
     return true;
   };
@@ -122,13 +126,10 @@ function isCaptured(release: Event, hit: Element): boolean {
 
 /** The engine makes a click only of a press and a release, so the page is spared a second press. */
 export function aimRelease(): Point {
-  const { element, isAsFound } = currentSubject();
+  const { element } = currentSubject();
   const point = hitOn(element);
   preflight(element, [["receives_events", () => !point && obstruction(element)]]);
-  const had = aimed.owed === "release" ? /down$/ : /(down|up)$/;
-  aimed = { wasChecked: matches(element, ":checked") };
-  const guard = arm((hit) => inOnePass(() => isOn(element, hit) && isAsFound()));
-  guard.intercepts = ({ type }) => guard.passed === 1 && had.test(type);
+  expectPress(undefined, aimed.owed === "click" ? /(down|up)$/ : (aimed.had ?? /down$/));
   return point as Point;
 }
 

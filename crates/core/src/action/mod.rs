@@ -292,10 +292,7 @@ impl<'a> Action<'a> {
                 if self.steps.last().is_none_or(|last| last.outcome != Outcome::Stopped) {
                     self.steps.push(Step::idle(label, Outcome::Stopped, None));
                 }
-                let reason = "it moved, changed or was covered as the input arrived, so that was stopped";
-                let check = json!({ "check": "receives_events", "status": "failed", "reason": reason });
-                Err(Error::new(ErrorCode::ActionFailed, format!("the element is not actionable: {reason}"))
-                    .with_details(json!({ "actionable": false, "checks": [check] })))
+                Err(stopped())
             }
             Arrival::Missed => {
                 Err(Error::new(ErrorCode::ActionFailed, "the input was sent, but the element never got it")
@@ -361,6 +358,13 @@ pub(crate) fn unless_interrupted<T>(result: Result<T>) -> Result<Option<T>> {
         Err(error) if matches!(error.code, DialogOpen | StaleRef | WindowNotFound) => Ok(None),
         result => result.map(Some),
     }
+}
+
+fn stopped() -> Error {
+    let reason = "it moved, changed or was covered as the input arrived, so that was stopped";
+    let check = json!({ "check": "receives_events", "status": "failed", "reason": reason });
+    Error::new(ErrorCode::ActionFailed, format!("the element is not actionable: {reason}"))
+        .with_details(json!({ "actionable": false, "checks": [check] }))
 }
 
 fn interruption(agent: &Agent) -> String {

@@ -5,11 +5,11 @@ use std::time::Instant;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Action, Mechanism};
+use super::{Action, Mechanism, Receipt, Step, stopped};
 use crate::agent::Agent;
 use crate::engine::{Button, Input, Point};
 use crate::keys::Modifiers;
-use crate::target::{Located, Target};
+use crate::target::{Located, Target, until_ready};
 use crate::{Call, Delivery, Error, ErrorCode, Result};
 
 #[derive(Clone, Copy)]
@@ -52,8 +52,7 @@ impl Action<'_> {
                 return Ok(());
             }
             // The press replaced the element by its twin, so no click came of it.
-            self.steps.pop();
-            self.delivery = Delivery::DeliveredVerified;
+            self.withdraw_step();
         }
     }
 
@@ -101,6 +100,28 @@ impl Action<'_> {
 
     /// Clicks at a point of the agent's frame, for which it has armed its guard. True if it needs another.
     fn click_at(&mut self, agent: &Agent, point: Point, click: Click) -> Result<bool> {
+        let receipt = self.press_and_release(agent, point, click)?;
+        if !receipt.is_broken_up {
+            return Ok(receipt.again);
+        }
+        let pressed = self.withdraw_step();
+        // A script may still be moving the element.
+        let completed = until_ready(self.call, agent, || {
+            let point = agent.call(self.call, "aimRelease", ())?;
+            let receipt = self.press_and_release(agent, point, click)?;
+            if receipt.is_broken_up {
+                self.withdraw_step();
+                return Err(stopped());
+            }
+            Ok(receipt.again)
+        });
+        completed.map_err(|error| {
+            self.steps.extend(pressed);
+            error.or_delivery(Delivery::DeliveredUnverified)
+        })
+    }
+
+    fn press_and_release(&mut self, agent: &Agent, point: Point, click: Click) -> Result<Receipt> {
         let at = self.approach(agent, point)?;
         let mut strokes = click.strokes(at);
         if click.button == Button::Right {
@@ -111,17 +132,13 @@ impl Action<'_> {
         }
         self.send(agent, strokes)?;
         let args = json!({ "count": click.count, "primary": click.button == Button::Left });
-        let receipt = self.receive(agent, "click", "clicked", args)?;
-        if !receipt.is_broken_up {
-            return Ok(receipt.again);
-        }
-        let pressed = self.steps.pop();
+        self.receive(agent, "click", "clicked", args)
+    }
+
+    /// Takes back the step of an incomplete click, for which the next will stand.
+    fn withdraw_step(&mut self) -> Option<Step> {
         self.delivery = Delivery::DeliveredVerified;
-        let point = agent.call(self.call, "aimRelease", ());
-        point.and_then(|point| self.click_at(agent, point, click)).map_err(|error| {
-            self.steps.extend(pressed);
-            error.or_delivery(Delivery::DeliveredUnverified)
-        })
+        self.steps.pop()
     }
 
     pub fn hover(&mut self, target: &Target) -> Result<()> {
