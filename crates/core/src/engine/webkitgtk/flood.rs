@@ -5,11 +5,10 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use gtk::glib;
 use webkit2gtk::WebViewExt;
 
-use super::process;
 use super::view::Page;
+use super::{process, ui_thread};
 
 /// What each kind of load adds to the backlog. A navigation may be a download, which takes more memory.
 pub(super) const REQUEST: u32 = 1;
@@ -38,9 +37,6 @@ pub(super) fn count(page: &Rc<Page>, load: u32) {
         process::ping(&page.webview, move || handle.with(|page| page.backlog.0.update(clear)));
     } else if passes(MAX_BACKLOG) {
         // WebKit is still using the process.
-        glib::idle_add_local_full(glib::Priority::HIGH, move || {
-            handle.with(|page| page.webview.terminate_web_process());
-            glib::ControlFlow::Break
-        });
+        ui_thread::run_next(move || handle.with(|page| page.webview.terminate_web_process()));
     }
 }

@@ -16,6 +16,7 @@ use webkit2gtk::{
 use super::view::{Page, View};
 use super::{
     capacity, flood, host_limit, local_files, memory, network_process, popups, preferences, process,
+    ui_thread,
 };
 use crate::engine::{CONNECTION_GIVEN_UP, Destination, Done, LoadEvent, Revisit, ViewEvent};
 use crate::{Delivery, Error, ErrorCode, Result, address};
@@ -266,10 +267,7 @@ pub(super) fn after_any_crash(page: &Rc<Page>, report: fn(&Page)) {
         return report(page);
     }
     let handle = page.handle();
-    glib::idle_add_local_full(glib::Priority::HIGH, move || {
-        handle.with(|page| report(page));
-        glib::ControlFlow::Break
-    });
+    ui_thread::run_next(move || handle.with(|page| report(page)));
 }
 
 fn on_load_changed(page: &Page, event: webkit2gtk::LoadEvent) {

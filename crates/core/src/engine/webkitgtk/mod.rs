@@ -11,6 +11,7 @@ mod dialogs;
 mod display;
 mod downloads;
 mod environment;
+mod extension;
 mod failures;
 mod flood;
 mod gate;

@@ -11,7 +11,7 @@ use gtk::glib;
 use webkit2gtk::{CookieAcceptPolicy, CookieManager, CookieManagerExt, WebContext, WebContextExt};
 
 use super::profile::ProfileData;
-use super::ui_thread::guarded;
+use super::ui_thread::{self, guarded};
 use super::{children, cookies};
 use crate::{Error, ErrorCode, Result};
 
@@ -44,10 +44,9 @@ pub(super) fn note_launch(child: gio::Subprocess) {
     LATEST.set(Some(child));
     IS_RESTORED.set(false);
     LAUNCHES.set(LAUNCHES.get() + 1);
-    glib::idle_add_local_full(glib::Priority::HIGH, || {
+    ui_thread::run_next(|| {
         guarded(|| ProfileData::all().iter().for_each(|profile| profile.cookies.restore()));
         IS_RESTORED.set(true);
-        glib::ControlFlow::Break
     });
 }
 

@@ -9,7 +9,7 @@ use std::time::Duration;
 use gtk::{gio, glib, prelude::*};
 use webkit2gtk::{WebView, WebViewExt};
 
-use super::ui_thread::guarded;
+use super::ui_thread::{self, guarded};
 use super::view::{Page, View};
 use super::{children, memory};
 use crate::engine::{Done, ViewEvent};
@@ -134,9 +134,8 @@ pub(super) fn launched_by<T>(work: impl FnOnce() -> T) -> (T, Option<WebProcess>
 pub(super) fn inherit(popup: &Rc<Page>, opener: &Page) {
     LAUNCHED.take();
     let (handle, shared) = (popup.handle(), opener.process.get());
-    glib::idle_add_local_full(glib::Priority::HIGH, move || {
+    ui_thread::run_next(move || {
         handle.with(|popup| WebProcess::just_launched().or(shared).map(|process| assign(popup, process)));
-        glib::ControlFlow::Break
     });
 }
 

@@ -9,8 +9,9 @@ use webkit2gtk::WebViewExt;
 use wry::{WebViewBuilder, WebViewBuilderExtUnix, WebViewExtUnix};
 
 use super::process::{self, WebProcess};
+use super::scratch::Scratch;
 use super::ui_thread::{self, guarded};
-use super::{capacity, preferences, view};
+use super::{capacity, extension, preferences, view};
 use crate::{Error, Result};
 
 /// Lets the session that took the last one load its first page in peace.
@@ -35,6 +36,7 @@ impl FirstView {
         let window = gtk::OffscreenWindow::new();
         let builder = WebViewBuilder::new().with_incognito(true).with_focused(false).with_devtools(false);
         let owner = builder
+            .with_extensions_path(extension::folder(Scratch::get()?))
             .build_gtk(&window)
             .map_err(|cause| Error::internal(format!("cannot make a view: {cause}")))?;
         ui_thread::stop_at_exit();

@@ -16,7 +16,9 @@ use super::display::{self, Display};
 use super::environment::{self, StartUpEnvironment};
 use super::scratch::Scratch;
 use super::subprocess::{self, Additions};
-use super::{capacity, children, failures, memory, native_popups, sandbox, selections, signals, view};
+use super::{
+    capacity, children, extension, failures, memory, native_popups, sandbox, selections, signals, view,
+};
 use crate::deadline::{Cancel, Deadline};
 use crate::{Error, ErrorCode, Result};
 
@@ -83,6 +85,15 @@ pub fn guarded<T: Default>(body: impl FnOnce() -> T) -> T {
     catch_unwind(AssertUnwindSafe(body)).unwrap_or_default()
 }
 
+/// Runs `task` on this thread once WebKit's present work has ended, ahead of its next.
+pub fn run_next(task: impl FnOnce() + 'static) {
+    let mut task = Some(task);
+    gtk::glib::idle_add_local_full(gtk::glib::Priority::HIGH, move || {
+        guarded(|| task.take().map(|task| task()));
+        gtk::glib::ControlFlow::Break
+    });
+}
+
 pub fn is_current() -> bool {
     IS_UI_THREAD.get()
 }
@@ -111,6 +122,7 @@ fn launch() -> Result<UiThread> {
     let display = Display::find_or_start(scratch)?;
     let sandboxed = probe.finish()?;
     environment::forbid_bus_proxies(scratch)?;
+    extension::install(scratch)?;
     let _environment = StartUpEnvironment::set(&display, scratch);
     failures::capture_glib_log();
     let (started, outcome) = mpsc::channel();
