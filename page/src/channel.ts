@@ -7,7 +7,9 @@ declare const webkit: {
   messageHandlers: { agentDock: { postMessage(message: string): Promise<void> } };
 };
 
-export type Method = (args: never) => unknown;
+export type Answer = (value: unknown) => void;
+/** Its answer is what it returns, unless it gives one earlier. */
+export type Method = (args: never, answer: Answer) => unknown;
 
 /** What an agent says unasked: core's `Notice`. */
 export type Notice =
@@ -62,11 +64,16 @@ function receive({ message }: Error): void {
   if (!/^\d+ /.test(message)) return;
   const space = message.indexOf(" ");
   const id = message.slice(0, space);
-  const succeed = (value: unknown) => post(id, bounded(toJson({ value: value ?? null })));
-  const fail = (thrown: unknown) => post(id, bounded(toJson({ error: describeFailure(thrown) })));
+  let isAnswered = false;
+  const send = (response: object) => {
+    if (!isAnswered) post(id, bounded(toJson(response)));
+    isAnswered = true;
+  };
+  const succeed = (value: unknown) => send({ value: value ?? null });
+  const fail = (thrown: unknown) => send({ error: describeFailure(thrown) });
   try {
     const request: Request = JSON.parse(message.slice(space + 1));
-    const result = run(request);
+    const result = run(request, succeed);
     if (result instanceof Promise) {
       listenDuring(result, request.method in briefMethods);
       result.then(succeed).catch(fail);
@@ -95,12 +102,12 @@ function bounded(answer: string): string {
   return toJson({ error: { code: "ACTION_FAILED", message, suggestion: "Ask for a part of the page." } });
 }
 
-function run(request: Request): unknown {
+function run(request: Request, answer: Answer): unknown {
   const method = briefMethods[request.method] ?? methods[request.method];
   if (!method) throw new Error(`no method ${request.method}`);
   if (Date.now() > request.expires)
     throw new AgentError("TIMEOUT", "the page was too busy to answer in time");
-  return method(request.args);
+  return method(request.args, answer);
 }
 
 function describeFailure(thrown: unknown): object {

@@ -11,10 +11,15 @@ import { AgentError } from "./errors";
 import { frameElementOf } from "./frames";
 import { changeSince, type Identity, identityOf, mention, twinsOf } from "./identity";
 import { CONTROLS } from "./see/kinds";
+import { recall, type Sighting } from "./walked";
 
 /** Core's `Query`. */
 export type Query =
-  ({ by: "shown" } & Identity) | { by: "held"; id: number } | { by: "frame"; frame: string } | Sought;
+  | ({ by: "shown" } & Identity)
+  | ({ by: "walked" } & Sighting)
+  | { by: "held"; id: number }
+  | { by: "frame"; frame: string }
+  | Sought;
 
 type Sought =
   | { by: "css"; css: string }
@@ -32,10 +37,20 @@ const FOREIGN_SYNTAX = /\b(xpath=|get_?by_?[a-z]+\()|["`](role=|\/\/)|:(has-text
 /** Above the rank of any search. */
 const HIDDEN_RANK = 20;
 
+type Ref = Extract<Query, { by: "shown" | "walked" }>;
+
+export function isRef(query: Query): query is Ref {
+  return query.by === "shown" || query.by === "walked";
+}
+
+export function shownFor(ref: Ref): Identity {
+  return ref.by === "walked" ? recall(ref) : ref;
+}
+
 /** Among equally good matches of a text, those that `suits` the action count alone. */
 export function resolve(query: Query, suits?: Test): Element {
   return inOnePass(() => {
-    if (query.by === "shown") return resolveShown(query);
+    if (isRef(query)) return resolveShown(shownFor(query));
     if (query.by === "held") return resolveHeld(query.id);
     if (query.by === "frame") return frameElementOf(query.frame);
     const all = bestMatches(query)?.elements ?? [];
@@ -262,6 +277,7 @@ export function ambiguous(message: string, candidates: Element[]): AgentError {
 }
 
 export const locateMethods = {
+  recall: ({ target }: { target: Ref }) => shownFor(target),
   /** Lets the host compare frames. */
   rank: ({ target }: { target: Sought }) => inOnePass(() => bestMatches(target)?.rank),
   matches: ({ target }: { target: Sought }) =>

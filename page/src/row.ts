@@ -37,6 +37,8 @@ const TICKING =
   /\bago\b|^(just )?now$|^yesterday$|^(in )?\d+ ?(s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w)\b|\d:\d\d:\d\d/i;
 /** Is a text of its own, so that the words around it still count. */
 const AGE = /(\b(?:\d+ ?|an? |a few )[a-z]+\.? ago\b|\bjust now\b|\b\d+:\d\d:\d\d\b)/i;
+const SAYS_SOMETHING = /[\p{L}\p{N}\p{Emoji_Presentation}]/u;
+const UNEVEN_SPACE = /[^\S ]| {2}/;
 const COUNT = /^\(?\d{1,3}(\)|%|\+| \p{L}+.*)?$|\(\d+\)$|^\p{L}+s: ?\d+$/u;
 const MONEY = /\p{Sc}|\d[.,]\d\d\b|\b(USD|EUR|GBP)\b/u;
 
@@ -46,8 +48,8 @@ function isWordy(text: string): boolean {
   return /\p{L}/u.test(text) && !TICKING.test(text);
 }
 
-function isUntelling(element: Element): boolean {
-  const [tag, role] = [element.localName, element.getAttribute("role") ?? ""];
+function isUntelling(element: Element, tag: string): boolean {
+  const role = element.getAttribute("role") ?? "";
   if (UNTELLING_TAGS.has(tag) || UNTELLING_ROLES.has(role) || element.hasAttribute("contenteditable"))
     return true;
   const mayNest = tag === "ul" || tag === "ol" || role === "group";
@@ -57,39 +59,59 @@ function isUntelling(element: Element): boolean {
 /** Half of a character, which our own cuts leave too, comes back from the host as U+FFFD. */
 const asReported = (text: string) => text.toWellFormed();
 
-const piecesOf = perPass((run: string): string[] =>
-  run
-    .replace(/\s+/g, " ")
-    .split(AGE)
-    .map((part) => part.trim())
-    .filter((text) => /[\p{L}\p{N}\p{Emoji_Presentation}]/u.test(text))
-    .map((text) => (text.length > LONGEST_TEXT ? text.slice(0, LONGEST_TEXT - 30) + text.slice(-30) : text))
-    .map(asReported),
-);
+function addPieces(texts: string[], run: string): void {
+  if (!SAYS_SOMETHING.test(run)) return;
+  const line = UNEVEN_SPACE.test(run) ? run.replace(/\s+/g, " ") : run;
+  for (const part of AGE.test(line) ? line.split(AGE).filter((it) => SAYS_SOMETHING.test(it)) : [line]) {
+    const text = part.trim();
+    texts.push(
+      asReported(text.length > LONGEST_TEXT ? text.slice(0, LONGEST_TEXT - 30) + text.slice(-30) : text),
+    );
+  }
+}
+
+class TextGatherer {
+  readonly texts: string[] = [];
+  readonly fields: HTMLInputElement[] = [];
+  private run = "";
+
+  constructor(private readonly holder: Node) {
+    this.visit(holder);
+    this.endRun();
+  }
+
+  private endRun(): void {
+    if (this.run !== "") addPieces(this.texts, this.run);
+    this.run = "";
+  }
+
+  private visit(node: Node): void {
+    if (node instanceof Text) this.run += node.data;
+    if (!(node instanceof Element) || this.texts.length >= MAX_TEXTS) return;
+    const tag = node.localName;
+    const isPart = EMPHASIS.has(tag);
+    if (!isPart) this.endRun();
+    if (tag === "img") this.run = node.getAttribute("alt") ?? "";
+    else if (tag === "input") this.fields.push(node as HTMLInputElement);
+    else if (tag === "svg")
+      for (const part of node.querySelectorAll("title, text, foreignObject")) this.visit(part);
+    else if (node === this.holder || !isUntelling(node, tag)) this.visitContent(node, tag);
+    if (!isPart) this.endRun();
+  }
+
+  private visitContent(element: Element, tag: string): void {
+    if (tag === "slot" || element.shadowRoot) for (const child of flatChildren(element)) this.visit(child);
+    else if (!element.firstElementChild) this.run += element.textContent;
+    else {
+      let child = element.firstChild;
+      for (; child && this.texts.length < MAX_TEXTS; child = child.nextSibling) this.visit(child);
+    }
+  }
+}
 
 /** The pieces of text in a node, in order. A field's value counts only where nothing else tells rows apart. */
 const textsIn = perPass((holder: Node): string[] => {
-  const texts: string[] = [];
-  const fields: HTMLInputElement[] = [];
-  let run = "";
-  const endRun = () => {
-    if (run !== "") texts.push(...piecesOf(run));
-    run = "";
-  };
-  const visit = (node: Node) => {
-    if (node instanceof Text) run += node.data;
-    if (!(node instanceof Element) || texts.length >= MAX_TEXTS) return;
-    const isPart = EMPHASIS.has(node.localName);
-    if (!isPart) endRun();
-    if (node instanceof HTMLImageElement) run = node.alt;
-    else if (node instanceof HTMLInputElement) fields.push(node);
-    else if (node instanceof SVGSVGElement)
-      node.querySelectorAll("title, text, foreignObject").forEach(visit);
-    else if (node === holder || !isUntelling(node)) flatChildren(node).forEach(visit);
-    if (!isPart) endRun();
-  };
-  visit(holder);
-  endRun();
+  const { texts, fields } = new TextGatherer(holder);
   if (fields.length === 0) return texts;
   const telling = fields.filter(({ type }) => /^(text|email)$/.test(type)).slice(0, 2);
   return [...texts, ...telling.flatMap(unedited).map(asReported)];
@@ -153,20 +175,29 @@ function isOperable(element: Element): boolean {
   );
 }
 
+/** A selector for the elements of its kind. A plain box takes its kind from its role or its first class. */
 function shapeOf(element: Element): string {
   const tag = element.localName;
-  return tag === "div" || tag === "span"
-    ? `${tag} ${element.getAttribute("role") ?? /\S+/.exec(element.getAttribute("class") ?? "")?.[0]}`
-    : tag;
+  if (tag !== "div" && tag !== "span") return CSS.escape(tag);
+  const [role, firstClass] = [element.getAttribute("role"), /\S+/.exec(element.getAttribute("class") ?? "")];
+  if (role !== null) return `${tag}[role="${CSS.escape(role)}"]`;
+  return firstClass ? `${tag}.${CSS.escape(firstClass[0])}:not([role])` : `${tag}:not([role])`;
 }
 
-const elementsByTag = perPass((_: Document) => Map.groupBy(allElements(), (element) => element.localName));
-const shapesOfTag = perPass((tag: string) => Map.groupBy(elementsByTag(document).get(tag) ?? [], shapeOf));
-const byName = perPass((alike: Element[]) => Map.groupBy(alike, (element) => nameOf(element)));
+function byName(alike: Element[]): Map<string, Element[]> {
+  return Map.groupBy(alike, (element) => nameOf(element));
+}
 
+const inLightTree = perPass((shape: string) =>
+  byName([...document.querySelectorAll(shape)].filter((element) => shapeOf(element) === shape)),
+);
+const elementsByShape = perPass((_: Document) => Map.groupBy(allElements(), shapeOf));
+const inAnyTree = perPass((shape: string) => byName(elementsByShape(document).get(shape) ?? []));
+
+/** Each card of a list may have a shadow tree of its own, and finding those takes a look at every element. */
 function namesakesOf(element: Element): Element[] {
-  const alike = shapesOfTag(element.localName).get(shapeOf(element)) ?? [];
-  return byName(alike).get(nameOf(element)) ?? [];
+  const search = element.getRootNode() === document ? inLightTree : inAnyTree;
+  return search(shapeOf(element)).get(nameOf(element)) ?? [];
 }
 
 /** For each ancestor of any of these namesakes, whether it holds several. */
@@ -196,12 +227,16 @@ const isWholePage = perPass((holder: Element): boolean => {
   return parent !== null && parent.childElementCount < 20 && isWholePage(parent) && isAlone();
 });
 
-const isRow = perPass(
-  (holder: Element) =>
+const isRow = perPass((holder: Element): boolean => {
+  const tag = holder.localName;
+  if (tag === "li" || tag === "tr") return true;
+  if (tag !== "article" && !holder.hasAttribute("role")) return false;
+  const isArticle = (it: Element | null) => it !== null && matches(it, ARTICLES);
+  return (
     matches(holder, ROWS) ||
-    (matches(holder, ARTICLES) &&
-      [holder.previousElementSibling, holder.nextElementSibling].some((it) => it?.matches(ARTICLES))),
-);
+    (isArticle(holder) && [holder.previousElementSibling, holder.nextElementSibling].some(isArticle))
+  );
+});
 
 function placeOf(element: Element, maySearch: boolean): [Kind, Element] | undefined {
   const lineage = lineageOf(element);

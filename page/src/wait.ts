@@ -9,7 +9,7 @@ import { notify } from "./channel";
 import { elementOf, idOf } from "./elements";
 import { describe, type Identity, identityOf } from "./identity";
 import { changed } from "./lifecycle";
-import { allElements, type Query, resolve } from "./locate";
+import { allElements, isRef, type Query, resolve } from "./locate";
 import { find, inspect } from "./see/inspect";
 
 /** Core's `Predicate`. */
@@ -57,7 +57,7 @@ function standing({
   value: string | null;
 }) {
   // A ref follows its element while that changes, which is often what is being waited for.
-  const element = (target.by === "shown" && elementOf(target.id)) || resolve(target);
+  const element = (isRef(target) && elementOf(target.id)) || resolve(target);
   const held = valueOf(element);
   const problems: Record<Predicate, () => string | false | undefined> = {
     exists: () => false,

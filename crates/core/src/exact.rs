@@ -1,6 +1,5 @@
 //! Windows and elements for callers that keep hold of them, and must never get another in their place.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use serde::Deserialize;
@@ -10,7 +9,7 @@ use serde_json::{Value, json};
 use crate::agent::Agent;
 use crate::command::CommonArguments;
 use crate::commands::see::{Find, Get, Match};
-use crate::refs::{Ref, Shown};
+use crate::refs::{Identity, Ref, Source};
 use crate::snapshot::{self, Bounds, Surface};
 use crate::target::Target;
 use crate::{Call, Caller, Error, ErrorCode, Result, Session, engine};
@@ -153,12 +152,15 @@ impl ExactWindow {
 #[derive(Clone)]
 pub struct Pinned {
     shown_as: Ref,
-    shown: Arc<Shown>,
+    source: Source,
+    identity: Identity,
 }
 
 impl Pinned {
-    fn new(session: &Session, shown_as: Ref) -> Result<Self> {
-        Ok(Self { shown: session.refs.lock().shown(&shown_as)?, shown_as })
+    fn new(call: &Call, shown_as: Ref) -> Result<Self> {
+        let located = Target::Ref(shown_as.clone()).locate(call)?;
+        let identity = located.call(call, "recall", json!({}))?;
+        Ok(Self { shown_as, source: (&located.agent).into(), identity })
     }
 
     /// The `nth` match, from 1; with 0, the only one.
@@ -174,9 +176,7 @@ impl Pinned {
         match matches {
             [] => Err(Error::new(ErrorCode::ElementNotFound, "no element matches")
                 .suggest("Take a snapshot to see what the page holds.")),
-            [only] => {
-                Self::new(call.session, Ref::parse(&only.ref_id).ok_or_else(|| Error::internal("a bad ref"))?)
-            }
+            [only] => Self::new(call, Ref::parse(&only.ref_id).ok_or_else(|| Error::internal("a bad ref"))?),
             _ => Err(Error::new(ErrorCode::AmbiguousTarget, format!("{count} elements match"))
                 .suggest("Use the ref of one candidate.")
                 .with_details(json!({ "candidates": matches[..matches.len().min(MAX_CANDIDATES)] }))),
@@ -190,10 +190,10 @@ impl Pinned {
         }
         let closed = || Error::new(ErrorCode::StaleRef, "the element's window has closed");
         let agent = Agent {
-            window: self.shown.window.upgrade().ok_or_else(closed)?,
-            frame: self.shown.frame.clone(),
+            window: self.source.window.upgrade().ok_or_else(closed)?,
+            frame: self.source.frame.clone(),
         };
-        Ok(refs.mention(&agent, self.shown.identity.clone()))
+        Ok(refs.mention(&agent, self.identity.clone()))
     }
 }
 
@@ -223,6 +223,6 @@ impl Entry {
             );
             return Err(Error::new(ErrorCode::StaleRef, message).suggest("Take a new snapshot."));
         }
-        Pinned::new(call.session, ref_id)
+        Pinned::new(call, ref_id)
     }
 }

@@ -8,9 +8,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::agent::{Agent, Frame};
+use crate::target::Query;
 use crate::window::Window;
 use crate::{Error, ErrorCode, Result};
 
+/// The page agent keeps as many walks.
 const KEPT_SNAPSHOTS: usize = 128;
 
 /// `@<snapshot>:e<N>`, or the short `e<N>`.
@@ -59,15 +61,49 @@ pub struct Identity {
     pub row: String,
 }
 
-pub(crate) struct Shown {
+/// An element as one of its agent's walks saw it. The agent keeps its [`Identity`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+pub struct Sighting {
+    pub id: u32,
+    pub walk: u32,
+}
+
+/// A document, for as long as its window is open.
+#[derive(Clone)]
+pub(crate) struct Source {
     pub window: Weak<Window>,
     pub frame: Arc<Frame>,
-    pub identity: Identity,
+}
+
+impl From<&Agent> for Source {
+    fn from(agent: &Agent) -> Self {
+        Self { window: Arc::downgrade(&agent.window), frame: agent.frame.clone() }
+    }
 }
 
 struct Snapshot {
     id: String,
-    shown: HashMap<u32, Arc<Shown>>,
+    /// Empty where the snapshot only holds mentions.
+    sources: Vec<Source>,
+    walked: Vec<Walked>,
+    mentioned: HashMap<u32, (Source, Identity)>,
+}
+
+struct Walked {
+    number: u32,
+    /// An index into the snapshot's sources.
+    source: u32,
+    sighting: Sighting,
+}
+
+impl Snapshot {
+    fn shown(&self, number: u32) -> Option<(Source, Query)> {
+        if let Some((source, identity)) = self.mentioned.get(&number) {
+            return Some((source.clone(), Query::Shown(identity.clone())));
+        }
+        let walked = self.walked.iter().find(|walked| walked.number == number)?;
+        Some((self.sources[walked.source as usize].clone(), Query::Walked(walked.sighting)))
+    }
 }
 
 #[derive(Default)]
@@ -81,19 +117,26 @@ pub(crate) struct RefStore {
 pub(crate) struct Recording<'a>(&'a mut RefStore);
 
 impl RefStore {
-    pub fn record(&mut self) -> Recording<'_> {
-        self.snapshots.truncate(KEPT_SNAPSHOTS - 1);
-        self.snapshots.push_front(Snapshot { id: new_snapshot_id(), shown: HashMap::new() });
+    /// Begins a snapshot of these documents. Those that only hold mentions are counted apart.
+    pub fn record(&mut self, sources: Vec<Source>) -> Recording<'_> {
+        let mut alike = 1;
+        self.snapshots.retain(|snapshot| {
+            let is_alike = snapshot.sources.is_empty() == sources.is_empty();
+            alike += usize::from(is_alike);
+            !is_alike || alike <= KEPT_SNAPSHOTS
+        });
+        let (id, walked, mentioned) = (new_snapshot_id(), Vec::new(), HashMap::new());
+        self.snapshots.push_front(Snapshot { id, sources, walked, mentioned });
         Recording(self)
     }
 
     /// What was shown for a ref; for a short one, what was shown last.
-    pub fn shown(&self, wanted: &Ref) -> Result<Arc<Shown>> {
+    pub fn shown(&self, wanted: &Ref) -> Result<(Source, Query)> {
         let found = match &wanted.snapshot {
-            None => self.snapshots.iter().find_map(|snapshot| snapshot.shown.get(&wanted.number)),
-            Some(id) => self.snapshot(id)?.shown.get(&wanted.number),
+            None => self.snapshots.iter().find_map(|snapshot| snapshot.shown(wanted.number)),
+            Some(id) => self.snapshot(id)?.shown(wanted.number),
         };
-        found.cloned().ok_or_else(|| {
+        found.ok_or_else(|| {
             Error::new(ErrorCode::StaleRef, format!("no snapshot has shown {wanted}"))
                 .suggest("Take a new snapshot and use a ref from it.")
         })
@@ -123,14 +166,14 @@ impl RefStore {
     }
 
     /// A ref for an element named outside a snapshot. A retrying action mentions its obstacle many
-    /// times, so this joins the newest snapshot unless that showed the element differently.
+    /// times, so this joins the newest snapshot unless that may have shown the element differently.
     pub fn mention(&mut self, agent: &Agent, identity: Identity) -> Ref {
         let number = self.number(&agent.frame, identity.id);
-        let fits =
-            |newest: &Snapshot| newest.shown.get(&number).is_none_or(|shown| shown.identity == identity);
-        let mut recording =
-            if self.snapshots.front().is_some_and(fits) { Recording(self) } else { self.record() };
-        recording.add(agent, identity);
+        let shown = Query::Shown(identity.clone());
+        let fits = |newest: &Snapshot| newest.shown(number).is_none_or(|(_, before)| before == shown);
+        let recording =
+            if self.snapshots.front().is_some_and(fits) { Recording(self) } else { self.record(Vec::new()) };
+        recording.0.snapshots[0].mentioned.insert(number, (agent.into(), identity));
         recording.full_ref(number)
     }
 
@@ -151,15 +194,11 @@ impl Recording<'_> {
         Ref { snapshot: Some(self.snapshot_id().to_owned()), number }
     }
 
-    /// Notes that the caller is shown this element, and returns its ref number.
-    pub fn add(&mut self, agent: &Agent, identity: Identity) -> u32 {
-        let number = self.0.number(&agent.frame, identity.id);
-        // Snapshots of a page mostly agree, so they share their entries.
-        let before = self.0.snapshots.get(1).and_then(|previous| previous.shown.get(&number));
-        let shown = before.filter(|before| before.identity == identity).cloned().unwrap_or_else(|| {
-            Arc::new(Shown { window: Arc::downgrade(&agent.window), frame: agent.frame.clone(), identity })
-        });
-        self.0.snapshots[0].shown.insert(number, shown);
+    /// Notes that the caller is shown this element of one of the sources, and returns its ref number.
+    pub fn add(&mut self, source: usize, sighting: Sighting) -> u32 {
+        let frame = self.0.snapshots[0].sources[source].frame.clone();
+        let number = self.0.number(&frame, sighting.id);
+        self.0.snapshots[0].walked.push(Walked { number, source: source as u32, sighting });
         number
     }
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Value, json};
 
 use crate::agent::Agent;
-use crate::refs::{Identity, Ref};
+use crate::refs::{Identity, Ref, Sighting};
 use crate::{Call, Error, ErrorCode, Result, arguments};
 
 pub(crate) const MAX_SELECTOR_CHARS: usize = 100_000;
@@ -32,6 +32,7 @@ pub enum Target {
 #[serde(tag = "by", rename_all = "snake_case")]
 pub enum Query {
     Shown(Identity),
+    Walked(Sighting),
     /// By the agent's id, whatever it has become.
     Held {
         id: u32,
@@ -204,19 +205,19 @@ impl Agent {
 }
 
 fn locate_ref(call: &Call, wanted: &Ref) -> Result<Located> {
-    let shown = call.session.refs.lock().shown(wanted)?;
+    let (source, query) = call.session.refs.lock().shown(wanted)?;
     let stale =
         |cause| Error::new(ErrorCode::StaleRef, format!("{wanted} {cause}")).suggest("Take a new snapshot.");
-    let window = shown.window.upgrade().filter(|window| !window.state().closed);
+    let window = source.window.upgrade().filter(|window| !window.state().closed);
     let window = window.ok_or_else(|| stale("is from a window that has closed"))?;
     if call.named_window().is_some() && call.window()?.id != window.id {
         return Err(stale(&format!("is from window {}", window.id)));
     }
-    let agent = Agent { window, frame: shown.frame.clone() };
+    let agent = Agent { window, frame: source.frame };
     if agent.is_gone() {
         return Err(stale("is from a page or frame that has since been left"));
     }
-    Ok(Located { agent, query: Query::Shown(shown.identity.clone()) })
+    Ok(Located { agent, query })
 }
 
 /// The one frame whose match is best, or else the main frame, whose agent then says what is wrong.

@@ -9,7 +9,7 @@ import { flatClosest } from "../dom";
 import { elementOf, idOf } from "../elements";
 import { AgentError } from "../errors";
 import { changeSince, describe, type Identity, twinsOf } from "../identity";
-import { allElements, type Query, resolve } from "../locate";
+import { allElements, isRef, type Query, resolve, shownFor } from "../locate";
 import { noteActionIn, rowOf } from "../row";
 import { briefly, trackWork } from "./settle";
 
@@ -66,10 +66,11 @@ export function hold({ target }: Aimed, purpose?: Purpose): Element {
     const found = resolve(target, purpose?.fits);
     const element = purpose ? controlFor(found, purpose) : found;
     begin(element);
-    if (target.by === "shown") {
-      currentSubject().isAsFound = () => !changeSince(target, found);
-      currentSubject().shown = target;
-      noteActionIn(target.row, found);
+    if (isRef(target)) {
+      const shown = shownFor(target);
+      currentSubject().isAsFound = () => !changeSince(shown, found);
+      currentSubject().shown = shown;
+      noteActionIn(shown.row, found);
     }
     return element;
   });

@@ -18,7 +18,7 @@ export interface Generated {
 const TOKEN = /"((?:[^"\\]|\\.)*)"|([\w-]+)\(((?:"(?:[^"\\]|\\.)*"|[^")])*)\)|\//gs;
 
 export function generatedBy(element: Element, pseudo: Pseudo): Generated | undefined {
-  if (!(aspectsOf(element) & Aspect.generated)) return undefined;
+  if (!(aspectsOf(element) & Aspect.generated) || element instanceof SVGElement) return undefined;
   const style = getComputedStyle(element, pseudo);
   const computed = style.content;
   const content = computed === "none" || computed === "normal" ? rejectedContent(element, pseudo) : computed;

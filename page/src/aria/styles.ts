@@ -272,7 +272,9 @@ class StyleIndex {
       }
     }
     // An empty element that takes room may have a closed shadow root.
-    return aspects & ~MILD || element.firstChild || !element.offsetWidth ? aspects : aspects | Aspect.meaning;
+    return aspects & ~MILD || element.hasChildNodes() || !element.offsetWidth
+      ? aspects
+      : aspects | Aspect.meaning;
   }
 }
 

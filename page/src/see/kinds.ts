@@ -39,6 +39,7 @@ const COLLECTIONS = words("html body ul ol table tbody thead");
 
 export const POINTING = /^(pointer|grab|move|\w+-resize)$/;
 const HANDLER_ATTRIBUTES = PRESSES.map((type) => `[on${type}]`).join();
+const TELLING_ATTRIBUTES = `[role],[tabindex],[draggable],[popover],[aria-label],[aria-owns],${HANDLER_ATTRIBUTES}`;
 
 const SMALLEST_PICTURE_PX = 48;
 const SMALLEST_FRAME_PX = 8;
@@ -129,6 +130,14 @@ export function hasHandlerAttribute(element: Element): boolean {
   return matches(element, HANDLER_ATTRIBUTES);
 }
 
+/** Whether the element is a line or area of a drawing that says nothing and takes no input, as most are. */
+export function isMereShape(element: Element, { delegated }: Context): boolean {
+  if (delegated || !(element instanceof SVGGeometryElement) || element.hasChildNodes()) return false;
+  return (
+    !isHandled(element) && !matches(element, TELLING_ATTRIBUTES) && !POINTING.test(styleOf(element).cursor)
+  );
+}
+
 /** Whether markup other than the cursor says that an element without a widget's role takes input. */
 function invitesInput(element: Element, role: string, context: Context): boolean {
   if (!element.hasAttributes() || element === document.body) return false;
@@ -163,7 +172,7 @@ function delegatesClicks(element: Element): boolean {
 /** Whether the element draws something that is not in the DOM that we can reach: a closed shadow root. */
 function drawsUnreadably(element: Element, tag: string): boolean {
   const isCustom = tag.includes("-");
-  if (element.shadowRoot || !(isCustom || (SHADOW_HOSTS.has(tag) && !element.firstChild))) return false;
+  if (element.shadowRoot || !(isCustom || (SHADOW_HOSTS.has(tag) && !element.hasChildNodes()))) return false;
   if (!(element instanceof HTMLElement) || element.offsetWidth === 0 || element.offsetHeight === 0)
     return false;
   const isDrawn = (child: Node) =>

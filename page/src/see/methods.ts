@@ -1,5 +1,6 @@
 import { inOnePass } from "../aria/pass";
 import { withStyleIndex } from "../aria/styles";
+import type { Answer } from "../channel";
 import { frameElementOf } from "../frames";
 import { type Query, resolve } from "../locate";
 import { type Filters, find, inspect } from "./inspect";
@@ -7,8 +8,8 @@ import { type PageRequest, seePage } from "./page";
 import { placementOf } from "./sight";
 
 export const seeMethods = {
-  walk: (request: PageRequest & { target: Query | null }) =>
-    seePage(request.target ? resolve(request.target) : undefined, request),
+  walk: (request: PageRequest & { target: Query | null }, answer: Answer) =>
+    seePage(request.target ? resolve(request.target) : undefined, request, answer),
   inspect: ({ target }: { target: Query }) => inOnePass(() => inspect(resolve(target))),
   find: (filters: Filters) => inOnePass(() => withStyleIndex(() => find(filters))),
   placeFrame: ({ frame }: { frame: string }) => placementOf(frameElementOf(frame)),

@@ -11,10 +11,9 @@ export interface SeenNode {
   description?: string;
   placeholder?: string;
   states?: string[];
-  /** It can have a ref. Turned into `identity` before the stream is sent. */
+  /** It can have a ref. Turned into `id` before the stream is sent. */
   referable?: true;
-  /** What a ref to it is checked against. */
-  identity?: object;
+  id?: number;
   /** A person can operate it. */
   control?: true;
   /** An error or status message, which every mode keeps. */

@@ -5,7 +5,7 @@ import { roleOf } from "../aria/role";
 import { withStyleIndex } from "../aria/styles";
 import { flatContains } from "../dom";
 import { idOf } from "../elements";
-import { identityOf } from "../identity";
+import { numberWalk, remember } from "../walked";
 import { contextOfPage } from "./context";
 import { cleaned } from "./lines";
 import { Modal } from "./modal";
@@ -17,6 +17,7 @@ import { Walk } from "./walk";
 
 export interface PageRequest {
   reading: boolean;
+  refs: boolean;
   bounds: boolean;
   /** Find out what is in view if there are more than about this many characters. */
   viewAbove: number | null;
@@ -25,6 +26,7 @@ export interface PageRequest {
 }
 
 export interface SeenPage {
+  walk: number;
   nodes: SeenNode[];
   complete: boolean;
   omitted: boolean;
@@ -37,10 +39,16 @@ export interface SeenPage {
 /** What a line costs beyond its name, generously. */
 const LINE_CHARS = 60;
 
-export function seePage(root: Element | undefined, request: PageRequest): SeenPage {
+/** Answers before it notes what the refs stand for, so that the host can go on meanwhile. The page cannot. */
+export function seePage(
+  root: Element | undefined,
+  request: PageRequest,
+  answer: (page: SeenPage) => void,
+): void {
   const deadline = performance.now() + request.budgetMs;
   const top: Element | null = document.documentElement;
   const page: SeenPage = {
+    walk: request.refs ? numberWalk() : 0,
     nodes: [],
     complete: true,
     omitted: false,
@@ -49,8 +57,11 @@ export function seePage(root: Element | undefined, request: PageRequest): SeenPa
     title: cleaned(document.title),
     url: location.href,
   };
-  if (!top) return page;
-  return inOnePass(() =>
+  if (!top) {
+    answer(page);
+    return;
+  }
+  inOnePass(() =>
     withStyleIndex(() => {
       const { reading } = request;
       const modal = reading ? undefined : Modal.find();
@@ -68,8 +79,9 @@ export function seePage(root: Element | undefined, request: PageRequest): SeenPa
         tellTwinsApart(nodes);
       }
       page.scrolled = scrollY > 0 || nodes.some(({ states }) => states?.at(-1)?.startsWith("scrolled="));
-      finish(nodes, request);
-      return { ...page, nodes, complete: walk.complete, omitted: walk.omitted };
+      const referable = finish(nodes, request);
+      answer({ ...page, nodes, complete: walk.complete, omitted: walk.omitted });
+      if (request.refs) remember(referable);
     }, request.budgetMs),
   );
 }
@@ -91,7 +103,9 @@ function sectionUnder(heading: Element, nodes: SeenNode[]): SeenNode[] {
   return nodes.slice(start, end).map((node) => ({ ...node, depth: node.depth - first.depth }));
 }
 
-function finish(nodes: readonly SeenNode[], { reading, bounds, viewAbove }: PageRequest): void {
+/** Readies the nodes for sending, and returns the elements that got ids. */
+function finish(nodes: readonly SeenNode[], { refs, bounds, viewAbove }: PageRequest): Element[] {
+  const referable: Element[] = [];
   const size = nodes.reduce(
     (sum, { name, value, frame }) =>
       sum + (frame ? Infinity : name.length + (value?.length ?? 0) + LINE_CHARS),
@@ -102,7 +116,10 @@ function finish(nodes: readonly SeenNode[], { reading, bounds, viewAbove }: Page
   const scrollers: { depth: number; view: ReturnType<typeof viewport> }[] = [];
   for (const node of nodes) {
     const source = node.source as Element | Text;
-    if (node.referable && !reading) node.identity = identityOf(source as Element);
+    if (node.referable && refs) {
+      node.id = idOf(source as Element);
+      referable.push(source as Element);
+    }
     node.source = node.referable = undefined;
     if (!view && !bounds) continue;
     const box = boxOf(source);
@@ -113,4 +130,5 @@ function finish(nodes: readonly SeenNode[], { reading, bounds, viewAbove }: Page
     if (shown.right > shown.left && shown.bottom > shown.top) node.in_view = true;
     if (node.states?.includes("scrollable")) scrollers.push({ depth: node.depth, view: shown });
   }
+  return referable;
 }

@@ -13,7 +13,7 @@ import { type Context, contextAround, contextInside } from "./context";
 import { describe, shownName } from "./describe";
 import { Grid } from "./grid";
 import { isRed } from "./ink";
-import { CONTROLS, isMessage, isSpeck, type Kind, kindOf } from "./kinds";
+import { CONTROLS, isMereShape, isMessage, isSpeck, type Kind, kindOf } from "./kinds";
 import { cleaned, Lines } from "./lines";
 import { addState, Mark, type SeenNode } from "./node";
 import { type Verdict, verdictOn } from "./sight";
@@ -277,7 +277,7 @@ export class Walk {
     if (child instanceof Text) this.writeText(child.data, child, context);
     else if (child instanceof Element) {
       const aspects = aspectsOf(child);
-      if (aspects & Aspect.attributes && ownerOf(child)) return;
+      if (aspects & Aspect.attributes && (isMereShape(child, context) || ownerOf(child))) return;
       const display = displayOf(child, aspects, ofParent);
       if (display === "inline" && this.readsAlike(heldBy(aspects), context))
         this.writeText(child.textContent, child, context);

@@ -106,7 +106,7 @@ pub fn divide(tree: &Tree, lines: Vec<Line>, room: usize, with_outline: bool) ->
 fn outline(tree: &Tree, mut room: usize) -> Vec<Line> {
     let mut ranks: [Vec<Line>; 9] = Default::default();
     for (index, node) in
-        tree.nodes.iter().enumerate().filter(|(_, node)| node.identity.is_some() && !node.is("hidden"))
+        tree.nodes.iter().enumerate().filter(|(_, node)| node.id.is_some() && !node.is("hidden"))
     {
         let rank = match &*node.role {
             "banner" | "complementary" | "contentinfo" | "dialog" | "main" | "navigation" | "search" => 0,

@@ -53,7 +53,7 @@ pub fn changed_lines(old: &Tree, new: &Tree, style: Style) -> Vec<Line> {
 /// A document and an element in it.
 fn element(tree: &Tree, index: usize) -> Option<(&str, u32)> {
     let node = &tree.nodes[index];
-    Some((&tree.frames[node.document].id, node.identity.as_ref()?.id))
+    Some((&tree.frames[node.document].id, node.id?))
 }
 
 fn first_element<'a>(tree: &'a Tree, line: &Line) -> Option<(&'a str, u32)> {

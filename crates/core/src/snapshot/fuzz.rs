@@ -33,10 +33,9 @@ prop_compose! {
         (id, join, ordinal) in (option::of(0..20_u32), option::of(select(&["", " "][..])), option::of(any::<i64>())),
         (control, in_view, marks) in any::<(bool, bool, u8)>(),
     ) -> Node {
-        let identity = id.map(|id| json!({"id": id, "role": role, "name": name, "row": ""}));
         serde_json::from_value(json!({
             "depth": depth, "role": role, "states": states, "name": name, "value": value, "context": context,
-            "url": context, "identity": identity, "join": join, "ordinal": ordinal, "control": control,
+            "url": context, "id": id, "join": join, "ordinal": ordinal, "control": control,
             "in_view": in_view, "marks": marks,
         })).unwrap()
     }

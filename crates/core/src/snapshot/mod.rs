@@ -26,8 +26,7 @@ pub use self::tree::Bounds;
 pub(crate) use self::tree::Placement;
 use self::tree::{Tree, Wanted};
 pub use self::view::{Surface, View};
-use crate::agent::Agent;
-use crate::refs::Recording;
+use crate::refs::{Recording, Sighting, Source};
 use crate::target::Target;
 use crate::window::Window;
 use crate::{Call, Error, ErrorCode, Result};
@@ -82,7 +81,7 @@ impl Request {
     /// Walks the page, which becomes what the next diff compares with.
     fn capture(&self, call: &Call) -> Result<Capture> {
         let view_above = (self.max_chars > 0).then_some(self.max_chars);
-        let wanted = Wanted { reading: false, bounds: self.bounds, view_above };
+        let wanted = Wanted { reading: false, refs: true, bounds: self.bounds, view_above };
         let (tree, agent) = Tree::capture(call, self.root.as_ref(), wanted)?;
         let tree = Arc::new(tree);
         let before = call.session.seen.lock().replace_baseline(&agent.window, tree.clone());
@@ -245,7 +244,7 @@ pub struct Labelled {
 
 /// The controls of the call's window, in every frame, with refs and bounds. With `in_view`, only those on screen.
 pub fn controls(call: &Call, in_view: bool) -> Result<Vec<Labelled>> {
-    let wanted = Wanted { reading: false, bounds: true, view_above: in_view.then_some(0) };
+    let wanted = Wanted { reading: false, refs: true, bounds: true, view_above: in_view.then_some(0) };
     let found = labelled(call, wanted, |tree, index| {
         let node = &tree.nodes[index];
         (node.control && !node.is("hidden") && (node.in_view || !in_view)).then_some(())
@@ -255,7 +254,7 @@ pub fn controls(call: &Call, in_view: bool) -> Result<Vec<Labelled>> {
 
 /// The dialogs, menus, popovers and alerts that are open in the call's window.
 pub fn surfaces(call: &Call) -> Result<Vec<(Surface, Labelled)>> {
-    labelled(call, Wanted { bounds: true, ..Wanted::default() }, Surface::of)
+    labelled(call, Wanted { refs: true, bounds: true, ..Wanted::default() }, Surface::of)
 }
 
 fn labelled<T>(
@@ -313,24 +312,24 @@ pub fn read_on(call: &Call, cursor: &str, max_chars: Option<usize>) -> Result<Re
 /// A tree whose nodes are being shown, each of which then gets its ref.
 struct Showing<'a> {
     tree: &'a Tree,
-    agents: Vec<Agent>,
+    window: &'a Window,
     recording: Recording<'a>,
     ref_count: usize,
 }
 
 impl Showing<'_> {
     fn record<T>(call: &Call, tree: &Tree, window: &Arc<Window>, show: impl FnOnce(&mut Showing) -> T) -> T {
-        let agents =
-            tree.frames.iter().map(|frame| Agent { window: window.clone(), frame: frame.clone() }).collect();
+        let source = |frame| Source { window: Arc::downgrade(window), frame };
         let mut refs = call.session.refs.lock();
-        show(&mut Showing { tree, agents, recording: refs.record(), ref_count: 0 })
+        let recording = refs.record(tree.frames.iter().cloned().map(source).collect());
+        show(&mut Showing { tree, window, recording, ref_count: 0 })
     }
 
     fn number(&mut self, index: usize) -> Option<u32> {
         let node = &self.tree.nodes[index];
-        let identity = node.identity.as_deref()?.clone();
+        let sighting = Sighting { id: node.id?, walk: node.walk };
         self.ref_count += 1;
-        Some(self.recording.add(&self.agents[node.document], identity))
+        Some(self.recording.add(node.document, sighting))
     }
 
     fn full_ref(&mut self, index: usize) -> Option<String> {
@@ -358,7 +357,7 @@ impl Showing<'_> {
     fn observation(&self) -> Observation {
         Observation {
             snapshot_id: self.recording.snapshot_id().to_owned(),
-            window: self.agents[0].window.id.clone(),
+            window: self.window.id.clone(),
             url: self.tree.url.clone(),
             title: self.tree.title.clone(),
             ref_count: self.ref_count,

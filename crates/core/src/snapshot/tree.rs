@@ -7,7 +7,6 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::agent::{Agent, Frame};
-use crate::refs::Identity;
 use crate::target::{Query, Target};
 use crate::{Call, ErrorCode, Result};
 
@@ -86,7 +85,7 @@ pub(super) struct Node {
     pub description: Option<String>,
     pub placeholder: Option<String>,
     pub states: Vec<String>,
-    pub identity: Option<Box<Identity>>,
+    pub id: Option<u32>,
     pub control: bool,
     pub notice: bool,
     pub context: Option<String>,
@@ -99,6 +98,9 @@ pub(super) struct Node {
     /// An index into [`Tree::frames`].
     #[serde(skip)]
     pub document: usize,
+    /// Which of that document's walks saw it.
+    #[serde(skip)]
+    pub walk: u32,
     /// The index just past its last descendant.
     #[serde(skip)]
     pub end: usize,
@@ -125,9 +127,9 @@ impl Node {
         self.states.iter().find_map(|state| state.strip_prefix("level=")?.parse().ok())
     }
 
-    /// Headings have an identity for the outline's sake, and go without a ref elsewhere.
+    /// Headings have an id for the outline's sake, and go without a ref elsewhere.
     pub fn has_ref(&self) -> bool {
-        self.identity.is_some() && (self.role != "heading" || self.control || self.cut)
+        self.id.is_some() && (self.role != "heading" || self.control || self.cut)
     }
 }
 
@@ -137,6 +139,8 @@ impl Node {
 pub(super) struct Wanted {
     /// For Markdown.
     pub reading: bool,
+    /// Give ids to the nodes that can have refs.
+    pub refs: bool,
     pub bounds: bool,
     /// Find out what is in view if the page has more than about this many characters.
     pub view_above: Option<usize>,
@@ -154,6 +158,7 @@ struct Request<'a> {
 
 #[derive(Deserialize)]
 struct Walked {
+    walk: u32,
     nodes: Vec<Node>,
     complete: bool,
     omitted: bool,
@@ -210,11 +215,12 @@ impl Tree {
         struct Open {
             nodes: std::vec::IntoIter<Node>,
             document: usize,
+            walk: u32,
             placement: Placement,
             /// The node of the frame element.
             holder: Option<usize>,
         }
-        let Walked { nodes, complete, omitted, scrolled, root, title, url } = walked;
+        let Walked { walk, nodes, complete, omitted, scrolled, root, title, url } = walked;
         let frames = vec![agent.frame.clone()];
         let mut tree = Self {
             nodes: Vec::with_capacity(nodes.len()),
@@ -226,13 +232,13 @@ impl Tree {
             omitted,
             scrolled,
         };
-        let mut open = vec![Open { nodes: nodes.into_iter(), document: 0, placement, holder: None }];
+        let mut open = vec![Open { nodes: nodes.into_iter(), document: 0, walk, placement, holder: None }];
         while let Some(current) = open.last_mut() {
             let Some(mut node) = current.nodes.next() else {
                 open.pop();
                 continue;
             };
-            node.document = current.document;
+            (node.document, node.walk) = (current.document, current.walk);
             node.bounds = node.bounds.map(|bounds| current.placement.apply(bounds));
             if let Some(holder) = current.holder {
                 inherit(&mut node, &tree.nodes[holder]);
@@ -246,7 +252,13 @@ impl Tree {
                         tree.scrolled |= inner.scrolled;
                         let placement = current.placement.around(child.placement);
                         let (document, holder) = (tree.frames.len(), Some(tree.nodes.len()));
-                        open.push(Open { nodes: inner.nodes.into_iter(), document, placement, holder });
+                        open.push(Open {
+                            nodes: inner.nodes.into_iter(),
+                            document,
+                            walk: inner.walk,
+                            placement,
+                            holder,
+                        });
                         tree.frames.push(frame);
                     }
                     None => {
@@ -292,7 +304,7 @@ impl Tree {
     /// The ref number that a node's element has, if it has ever been shown.
     pub fn number_given(&self, index: usize) -> Option<u32> {
         let node = &self.nodes[index];
-        self.frames[node.document].ref_numbers.lock().get(&node.identity.as_ref()?.id).copied()
+        self.frames[node.document].ref_numbers.lock().get(&node.id?).copied()
     }
 
     /// A tree of the nodes that `keep` passes. The children of the others take their place.
