@@ -16,7 +16,7 @@ BUILD_PACKAGES=(
   build-essential ca-certificates curl pkg-config
   libwebkit2gtk-4.1-dev xvfb xauth fonts-dejavu-core
 )
-TEST_PACKAGES=(cmake dbus-daemon git iproute2 poppler-utils python3-venv python3-doc x11-utils xclip xdotool xz-utils)
+TEST_PACKAGES=(cmake dbus-daemon git iproute2 jq poppler-utils python3-venv python3-doc x11-utils xclip xdotool xz-utils)
 
 say() {
   printf '==> %s\n' "$*" >&2

@@ -49,6 +49,14 @@ def sessions(site):
         yield browsers
 
 
+def test_a_page_that_never_pauses_still_gets_frames(page):
+    browser = page(f"""{LIVELY_PAGE}<script>
+      const {{ port1, port2 }} = new MessageChannel();
+      (port1.onmessage = () => seen.frames < 10 && port2.postMessage(0))();
+    </script>""")
+    eventually(lambda: value(browser, "seen.frames >= 10"))
+
+
 def test_pages_render_and_keep_time_in_several_sessions(sessions):
     for browser in sessions:
         assert value(browser, "atLoad") == ["visible", 1280, 720]

@@ -126,3 +126,36 @@ def test_refs_of_other_documents_and_snapshots_are_refused(page):
     for ref in [short, f"@{snapshot['snapshot_id']}:{short}", "e99999999"]:
         assert refused(browser, "click", target=ref).code == "STALE_REF"
     assert refused(browser, "click", target=f"@snone:{short}").code == "SNAPSHOT_NOT_FOUND"
+
+
+def full_ref(browser, label):
+    snapshot = browser.call("snapshot")
+    return f"@{snapshot['snapshot_id']}:{ref_of(snapshot['text'], label)}"
+
+
+def test_each_snapshot_keeps_what_it_showed_for_128_more(page):
+    browser = page(f"{LOG}<ul><li data-who=Ann><b id=who>Ann</b> {SEND}</ul>")
+
+    def turn_to(name):
+        js(browser, f"who.textContent = who.parentNode.dataset.who = '{name}'")
+
+    for_ann = full_ref(browser, "button")
+    turn_to("Bob")
+    for _ in range(127):
+        for_bob = full_ref(browser, "button")
+        browser.call("find", role="button")
+    assert refused(browser, "click", target=for_ann).code == "STALE_REF"
+    turn_to("Ann")
+    assert refused(browser, "click", target=for_bob).code == "STALE_REF"
+    verified(browser, "click", target=for_ann)
+    assert log_of(browser) == ["Ann"]
+    browser.call("snapshot")
+    assert refused(browser, "click", target=for_ann).code == "SNAPSHOT_NOT_FOUND"
+
+
+def test_cards_in_shadow_trees_of_their_own_are_told_apart(page):
+    card = "<div><template shadowrootmode=open><b>{}</b> <button>Send</button></template></div>"
+    browser = page(card.format("Ann") + card.format("Bob"))
+    ref = re.findall(r'(e\d+) button "Send"', text_of(browser))[0]
+    js(browser, "document.querySelector('div').shadowRoot.firstChild.textContent = 'Cy'")
+    assert refused(browser, "click", target=ref).code == "STALE_REF"

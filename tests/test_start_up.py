@@ -53,7 +53,7 @@ def test_the_private_display_needs_its_cookie_and_ends_with_a_killed_host(start_
     eventually(lambda: not Path(f"/proc/{xvfb}").exists() and not list(tmp_path.iterdir()))
 
 
-def test_a_hidden_window_takes_no_memory_in_the_display_and_still_has_webgl(start_host):
+def test_a_hidden_window_takes_no_memory_in_the_display(start_host):
     host = start_host()
     host.open()
     [xvfb] = host.processes("Xvfb")
@@ -62,11 +62,33 @@ def test_a_hidden_window_takes_no_memory_in_the_display_and_still_has_webgl(star
         return int(Path(f"/proc/{xvfb}/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE")
 
     before = resident_bytes()
-    host.run(
-        "large = Browser(viewport={'width': 3000, 'height': 2000})\nlarge.open('data:text/html,<canvas>')"
-    )
-    assert host.run("large.eval('!!document.querySelector(`canvas`).getContext(`webgl`)')")
+    host.run("large = Browser(viewport={'width': 3000, 'height': 2000})\nlarge.open('data:text/html,Large')")
+    assert "Large" in host.run("str(large.snapshot())")
     assert resident_bytes() - before < 3000 * 2000
+
+
+def test_the_graphics_driver_is_loaded_only_for_webgl(start_host, site):
+    host = start_host()
+    host.open(site.page("<canvas id=flat></canvas><canvas id=deep></canvas>"))
+    [web] = host.processes("WebKitWebProcess")
+
+    def evaluate(script):
+        return host.run(f"browser.eval({script!r})")
+
+    def has_driver():
+        return "_dri.so" in Path(f"/proc/{web}/maps").read_text()
+
+    flat = (
+        "const pen = flat.getContext('2d'); pen.fillRect(0, 0, 9, 9); [...pen.getImageData(0, 0, 1, 1).data]"
+    )
+    assert evaluate(flat) == [0, 0, 0, 255]
+    # Other versions of WebKit are left as they are.
+    if subprocess.check_output(["pkg-config", "--modversion", "webkit2gtk-4.1"]).startswith(b"2.50."):
+        assert not has_driver()
+    deep = """const gl = deep.getContext('webgl'), pixel = new Uint8Array(4);
+        gl.clearColor(1, 0, 0, 1); gl.clear(gl.COLOR_BUFFER_BIT);
+        gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixel); [...pixel]"""
+    assert evaluate(deep) == [255, 0, 0, 255]
 
 
 def test_a_missing_xvfb_names_its_package(start_host, tmp_path):

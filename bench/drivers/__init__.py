@@ -89,6 +89,18 @@ class Session(ABC):
     def text(self, selector: str) -> str: ...
 
     @abstractmethod
+    def read(self) -> str:
+        """The page's whole content, as Markdown where the tool has that."""
+
+    @abstractmethod
+    def search(self, text: str) -> str:
+        """What shows this text."""
+
+    @abstractmethod
+    def box(self, selector: str) -> str:
+        """The element's place and size."""
+
+    @abstractmethod
     def click(self, target: Target) -> object: ...
 
     @abstractmethod
@@ -109,6 +121,12 @@ class Session(ABC):
 
     @abstractmethod
     def check(self, target: Target) -> None: ...
+
+    @abstractmethod
+    def drag(self, selector: str, onto: str) -> None: ...
+
+    @abstractmethod
+    def upload(self, selector: str, path: Path) -> None: ...
 
     @abstractmethod
     def scroll_to(self, target: Target) -> None: ...
@@ -154,6 +172,12 @@ class Session(ABC):
     def fill_and_observe(self, target: Target, text: str) -> str:
         self.fill(target, text)
         return self.snapshot()
+
+    def fill_and_click(self, texts: dict[str, str], button: str) -> None:
+        """Fill the fields with these selectors, then click, in as few calls as the tool allows."""
+        for selector, text in texts.items():
+            self.fill(selector, text)
+        self.click(button)
 
     def find(self, observation: str, label: str, after: str = "") -> Ref | None:
         """The ref on the first line with `label`, such as `button "Save"`, that follows the text `after`."""

@@ -5,6 +5,7 @@ import itertools
 import json
 import os
 import platform
+import shlex
 import subprocess
 from pathlib import Path
 
@@ -60,6 +61,15 @@ class AgentBrowserSession(Session):
     def text(self, selector: str) -> str:
         return self._run("get", "text", selector)
 
+    def read(self) -> str:
+        return self._run("read")
+
+    def search(self, text: str) -> str:
+        return self._run("find", "text", text, "text")
+
+    def box(self, selector: str) -> str:
+        return self._run("get", "box", selector)
+
     def click(self, target: Target) -> None:
         self._run("click", _selector(target))
 
@@ -80,6 +90,16 @@ class AgentBrowserSession(Session):
 
     def check(self, target: Target) -> None:
         self._run("check", _selector(target))
+
+    def drag(self, selector: str, onto: str) -> None:
+        self._run("drag", selector, onto)
+
+    def upload(self, selector: str, path: Path) -> None:
+        self._run("upload", selector, str(path))
+
+    def fill_and_click(self, texts: dict[str, str], button: str) -> None:
+        steps = [*(["fill", *field] for field in texts.items()), ["click", button]]
+        self._run("batch", "--bail", *map(shlex.join, steps))
 
     def scroll_to(self, target: Target) -> None:
         self._run("scrollintoview", _selector(target))

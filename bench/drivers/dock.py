@@ -39,6 +39,15 @@ class DockSession(Session):
     def text(self, selector: str) -> str:
         return self.call("get", target=_target(selector))
 
+    def read(self) -> str:
+        return self.call("read", max_chars=0)
+
+    def search(self, text: str) -> str:
+        return self.call("find", text=text)
+
+    def box(self, selector: str) -> str:
+        return self.call("page_exec", cmd="DOM.getBoxModel", args={"selector": selector})
+
     def click(self, target: Target) -> None:
         self.act("click", target)
 
@@ -65,6 +74,16 @@ class DockSession(Session):
 
     def check(self, target: Target) -> None:
         self.act("check", target)
+
+    def drag(self, selector: str, onto: str) -> None:
+        self.act("drag", selector, to=_target(onto))
+
+    def upload(self, selector: str, path: Path) -> None:
+        self.act("upload", selector, files=[str(path)])
+
+    def fill_and_click(self, texts: dict[str, str], button: str) -> None:
+        fills = [{"command": "fill", "target": _target(field), "text": text} for field, text in texts.items()]
+        self.act("batch", None, steps=[*fills, {"command": "click", "target": _target(button)}])
 
     def scroll_to(self, target: Target) -> None:
         self.act("scroll", None, to=_target(target))

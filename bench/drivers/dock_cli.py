@@ -1,6 +1,7 @@
 """agent-dock through its command line: each call runs the program."""
 
 import itertools
+import json
 import os
 import subprocess
 from pathlib import Path
@@ -50,6 +51,6 @@ class CliSession(PrintingSession):
 
 
 def _word(value: object) -> str:
-    if isinstance(value, list):
+    if isinstance(value, list) and isinstance(value[0], str):
         return ",".join(value)
-    return str(value).lower() if isinstance(value, bool) else str(value)
+    return value if isinstance(value, str) else json.dumps(value)

@@ -52,6 +52,15 @@ class PlaywrightMcpSession(Session):
     def text(self, selector: str) -> str:
         return self._call("browser_snapshot", target=selector)
 
+    def read(self) -> str:
+        return self.snapshot()
+
+    def search(self, text: str) -> str:
+        return self._call("browser_find", text=text)
+
+    def box(self, selector: str) -> str:
+        return self._call("browser_snapshot", target=selector, boxes=True)
+
     def click(self, target: Target) -> str:
         return self._call("browser_click", target=_target(target))
 
@@ -83,6 +92,20 @@ class PlaywrightMcpSession(Session):
     def check(self, target: Target) -> None:
         field = {"name": "box", "type": "checkbox", "target": _target(target), "value": "true"}
         self._call("browser_fill_form", fields=[field])
+
+    def drag(self, selector: str, onto: str) -> None:
+        self._call("browser_drag", startTarget=selector, endTarget=onto)
+
+    def upload(self, selector: str, path: Path) -> None:
+        self.click(selector)
+        self._call("browser_file_upload", paths=[str(path)])
+
+    def fill_and_click(self, texts: dict[str, str], button: str) -> None:
+        fields = [
+            {"name": field, "type": "textbox", "target": field, "value": texts[field]} for field in texts
+        ]
+        self._call("browser_fill_form", fields=fields)
+        self.click(button)
 
     def scroll_to(self, target: Target) -> None:
         # It has no tool that only scrolls.

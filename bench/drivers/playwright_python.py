@@ -47,6 +47,15 @@ class PlaywrightSession(Session):
     def text(self, selector: str) -> str:
         return self._page.inner_text(selector)
 
+    def read(self) -> str:
+        return self.text("body")
+
+    def search(self, text: str) -> str:
+        return str(self._page.get_by_text(text).all_inner_texts())
+
+    def box(self, selector: str) -> str:
+        return str(self._page.locator(selector).bounding_box())
+
     def click(self, target: Target) -> None:
         self._page.click(_selector(target))
 
@@ -68,6 +77,12 @@ class PlaywrightSession(Session):
 
     def check(self, target: Target) -> None:
         self._page.check(_selector(target))
+
+    def drag(self, selector: str, onto: str) -> None:
+        self._page.drag_and_drop(selector, onto)
+
+    def upload(self, selector: str, path: Path) -> None:
+        self._page.set_input_files(selector, path)
 
     def scroll_to(self, target: Target) -> None:
         self._page.locator(_selector(target)).scroll_into_view_if_needed()

@@ -1,6 +1,7 @@
 """One action at a time, checked against what the page received."""
 
 import itertools
+import json
 import time
 
 from bench.drivers import Session, Target
@@ -28,6 +29,12 @@ def _fills(trial: Trial, session: Session, field: Target) -> Samples:
 def _form(trial: Trial, label: str) -> tuple[Session, Target]:
     session = trial.session(trial.pages.form)
     return session, ref(session, [session.snapshot()], label)
+
+
+def _form_with(trial: Trial, html: str) -> Session:
+    session = trial.session(trial.pages.form)
+    session.eval(f"!document.body.insertAdjacentHTML('beforeend', {json.dumps(html)})")
+    return session
 
 
 def _form_in_large_page(trial: Trial, label: str) -> tuple[Session, Target]:
@@ -125,6 +132,44 @@ def check(trial: Trial) -> Samples:
         with trial.timed():
             session.check(box)
         expect("the value at the last change event", session.eval("received.changed"), "on")
+        yield (trial.lap(),)
+
+
+@scenario(Metric("Drag and drop"))
+def drag(trial: Trial) -> Samples:
+    session = _form_with(
+        trial,
+        "<p id=parcel draggable=true ondragstart=event.dataTransfer.setData('text',++received.clicks)>Parcel"
+        "<p id=van ondragover=event.preventDefault() "
+        "ondrop=received.name=event.dataTransfer.getData('text')>Van",
+    )
+    for n in itertools.count(1):
+        with trial.timed():
+            session.drag("#parcel", "#van")
+        expect("the data that was dropped", session.eval("received.name"), str(n))
+        yield (trial.lap(),)
+
+
+@scenario(Metric("Upload a file"))
+def upload(trial: Trial) -> Samples:
+    session = _form_with(trial, "<input id=file type=file>")
+    for n in itertools.count():
+        path = trial.scratch / f"letter-{n}.txt"
+        path.write_text(f"Letter {n}")
+        with trial.timed():
+            session.upload("#file", path)
+        expect("the file", session.eval("document.getElementById('file').files[0].text()"), f"Letter {n}")
+        yield (trial.lap(),)
+
+
+@scenario(Metric("A batch: fill two fields and click"))
+def batch(trial: Trial) -> Samples:
+    session = trial.session(trial.pages.form)
+    for n in itertools.count(1):
+        with trial.timed():
+            session.fill_and_click({"#name": f"Customer {n}", "textarea": f"Note {n}"}, "#save")
+        got = session.eval("[received.name, received.changed, received.clicks]")
+        expect("the input, the change and the clicks", got, [f"Customer {n}", f"Note {n}", n])
         yield (trial.lap(),)
 
 

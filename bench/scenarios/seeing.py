@@ -17,9 +17,9 @@ from bench.scenarios.registry import (
 from bench.trial import Trial, expect, expect_in
 
 
-def _takes(session: Session) -> Iterator[str]:
+def _takes(session: Session, within: str = "document.body") -> Iterator[str]:
     """Change a line of the page, again and again, and yield its text."""
-    session.eval("document.body.insertAdjacentElement('afterbegin', document.createElement('p')).id = 'take'")
+    session.eval(f"{within}.insertAdjacentElement('afterbegin', document.createElement('p')).id = 'take'")
     for n in itertools.count():
         yield str(session.eval(f"document.getElementById('take').textContent = 'Take {n}.'"))
 
@@ -70,6 +70,39 @@ def text(trial: Trial) -> Samples:
         with trial.timed():
             found = session.text("#take")
         expect_in("the text", found, take)
+        yield (trial.lap(),)
+
+
+@scenario(Metric("Read all of stdtypes.html"))
+def read(trial: Trial) -> Samples:
+    session = trial.session(f"{trial.pages.docs}library/stdtypes.html")
+    for take in _takes(session, within="document.querySelector('[role=main]')"):
+        with trial.timed():
+            content = session.read()
+        expect_in(
+            "the content", content, take, "can be tested for truth value", "Return a titlecased version"
+        )
+        yield (trial.lap(),)
+
+
+@scenario(Metric("Find a text in stdtypes.html"))
+def find(trial: Trial) -> Samples:
+    session = trial.session(f"{trial.pages.docs}library/stdtypes.html")
+    for take in _takes(session):
+        with trial.timed():
+            found = session.search(take.removesuffix("."))
+        expect_in("what was found", found, take)
+        yield (trial.lap(),)
+
+
+@scenario(Metric("An element's box, by `page_exec`"))
+def box(trial: Trial) -> Samples:
+    session = trial.session(trial.pages.form)
+    for width in itertools.cycle(range(301, 400)):
+        session.eval(f"document.getElementById('status').style.width = '{width}px'")
+        with trial.timed():
+            found = session.box("#status")
+        expect_in("the box", found, str(width))
         yield (trial.lap(),)
 
 
