@@ -5,7 +5,7 @@ import { matches } from "./aria/native";
 import { inOnePass, perPass } from "./aria/pass";
 import { roleOf } from "./aria/role";
 import { isRendered } from "./aria/visibility";
-import { allElements, flatClosest, flatContains } from "./dom";
+import { allElements, flatClosest, flatContains, withTextThat } from "./dom";
 import { elementOf } from "./elements";
 import { AgentError } from "./errors";
 import { frameElementOf } from "./frames";
@@ -171,8 +171,9 @@ function textSearches(fits: (text: string) => boolean, wanted: string): Search[]
   };
   const byText = () => {
     const [word = ""] = plain(wanted).split(" ");
-    const mayShow = (element: Element) =>
-      plain(element.textContent ?? "").includes(word) && isRendered(element);
+    const holdsWord = (element: Element) => plain(element.textContent).includes(word);
+    const holders = new Set(withTextThat(everything(document), holdsWord));
+    const mayShow = (element: Element) => holders.has(element) && isRendered(element);
     const shows = (element: Element) => fits((element as HTMLElement).innerText ?? element.textContent);
     const isLabelled = (element: Element) =>
       matches(element, "[aria-label], [aria-labelledby], [alt], [title]") && fits(nameOf(element));

@@ -7,7 +7,7 @@ import { isSecret, MASK, maskCardNumbers, statesOf, valueOf } from "../aria/stat
 import { aspectsOf, displayOf } from "../aria/styles";
 import { squeeze } from "../aria/text";
 import { isRendered } from "../aria/visibility";
-import { flatClosest, flatContains } from "../dom";
+import { flatClosest, flatContains, withTextThat } from "../dom";
 import { type Identity, identityOf } from "../identity";
 import { allElements, fold, innermost, selectAll } from "../locate";
 import { type Context, contextAround, contextInside, contextOfPage } from "./context";
@@ -125,13 +125,12 @@ export function find({ role, name, text, css, limit }: Filters): {
   const selected = new Set(css === null ? [] : selectAll(css));
   let found = css === null ? all : all.filter((element) => selected.has(element) || matches(element, css));
   if (role !== null) found = found.filter((element) => roleOf(element) === role);
-  found = found.filter(isRendered);
   if (name !== null) {
     const part = fold(name);
     found = found.filter((element) => fold(nameOf(element)).includes(part));
   }
-  if (text !== null)
-    found = withText(found, fold(text), role === null && css === null && name === null, page);
+  const alone = role === null && css === null && name === null;
+  found = text === null ? found.filter(isRendered) : withText(found, fold(text), alone, page);
 
   const listed = found.slice(0, limit).map((element): Match => {
     const summary = summarize(element, page);
@@ -168,7 +167,10 @@ function withText(elements: Element[], part: string, alone: boolean, page: Conte
       .replaceAll(" ", "")
       .includes(letters);
   const shows = (element: Element) => isNamed(element) || fold(seenText(element, page)).includes(part);
-  const candidates = elements.filter((element) => mayShow(element) || isNamed(element));
+  const holders = new Set(withTextThat(elements, mayShow));
+  const candidates = elements.filter(
+    (element) => (holders.has(element) || isNamed(element)) && isRendered(element),
+  );
   if (!alone) return candidates.filter(shows);
   const owners = innermost(candidates)
     .filter(shows)
