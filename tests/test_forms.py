@@ -205,6 +205,15 @@ def test_typing_can_be_undone_and_redone(page):
         assert verified(browser, "press", key=key)["post_state"]["value"] == value
 
 
+def test_a_long_undo_history_is_dropped_only_before_an_edit(page):
+    browser = page("<input id=f><textarea id=t></textarea>")
+    verified(browser, "type", target="#t", text="a" * 1000)
+    verified(browser, "type", target="#f", text="new")
+    for _ in range(2):
+        browser.call("press", key="Control+z")
+        assert js(browser, "[f.value, t.value.length, frames.length]") == ["", 1000, 0]
+
+
 def test_a_field_that_unlocks_when_it_gets_the_focus_is_filled(page):
     browser = page("<input id=f readonly onfocus='readOnly = false'><input id=p type=password readonly>")
     verified(browser, "fill", target="#f", text="ann")

@@ -248,6 +248,20 @@ os.getuid() or os.setuid(65534)""")
     assert host.finish() == (0, "")
 
 
+def test_input_leaves_nothing_behind_in_the_host(start_host, site):
+    host = start_host()
+    host.open(site.page("<div tabindex=0>Game</div><script>keys = 0; onkeydown = () => { keys++ }</script>"))
+
+    def megabytes_after(keys):
+        assert host.run(f"browser.call('type', target='css=div', text='a' * {keys})")["effects"] == []
+        return int(Path(f"/proc/{host.process.pid}/statm").read_text().split()[1]) / 256
+
+    before = megabytes_after(1000)
+    # Left to itself, WebKit keeps 3 MB of these.
+    assert megabytes_after(10_000) - before < 1.5
+    assert host.run("[browser.eval('keys'), len(browser.call('windows')['windows'])]") == [11_000, 1]
+
+
 def test_a_call_after_a_pause_leaves_the_hosts_memory_sound(start_host):
     # With these, a large string has pages of its own, so that using it after it is freed ends the host.
     host = start_host(Malloc="1", MALLOC_MMAP_THRESHOLD_="131072")

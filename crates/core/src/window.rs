@@ -16,6 +16,8 @@ use crate::liveness::Liveness;
 use crate::navigation::{LoadMark, Loads};
 use crate::{Delivery, Error, ErrorCode, Result};
 
+const INPUTS_TO_A_SWEEP: usize = 2000;
+
 pub struct Window {
     pub id: String,
     pub view: View,
@@ -52,6 +54,7 @@ pub struct WindowState {
     pub(crate) generation: Generation,
     pub liveness: Liveness,
     pub closed: bool,
+    inputs_since_sweep: usize,
 }
 
 /// A dialog of another window in the same web process.
@@ -102,6 +105,14 @@ impl WindowState {
     pub fn begin_change(&mut self) -> LoadMark {
         self.effects.take();
         self.loads.mark()
+    }
+
+    /// True when it is time to free what the engine keeps of past input.
+    pub fn count_input(&mut self, events: usize) -> bool {
+        self.inputs_since_sweep += events;
+        let is_due = self.inputs_since_sweep >= INPUTS_TO_A_SWEEP;
+        self.inputs_since_sweep %= INPUTS_TO_A_SWEEP;
+        is_due
     }
 
     pub fn check_alive(&self) -> Result<()> {

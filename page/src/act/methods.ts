@@ -16,6 +16,7 @@ import { prepareScroll, scrollByScript, scrolled, scrollIntoView } from "./scrol
 import { chooseNative, findOption, findSurplus, isLeftOpen, isListOpen, prepareSelect } from "./select";
 import { quiet } from "./settle";
 import { readBack, readBackNow } from "./subject";
+import { sweepGestures } from "./sweep";
 import {
   commitEdit,
   insertText,
@@ -32,7 +33,7 @@ import { chooserOpened, prepareUpload } from "./upload";
 
 export const actMethods = {
   ...{ checkFrame, focusFrame, keyArrived, prepareBlur, blur, prepareInsertion, insertText, commitEdit },
-  ...{ shield, standDown, readBack, readBackNow, quiet },
+  ...{ shield, standDown, readBack, readBackNow, quiet, sweepGestures },
   ...{ aim, aimAt, aimThroughFrame, aimRelease, pressed, clicked, clickDirectly, hovered, prepareToggle },
   ...{ focus, expectKeys, keyed, prepareFill, replaceText, replaceAndReadBack, shortfall, prepareTyping },
   ...{ prepareSelect, chooseNative, isListOpen, findOption, findSurplus, isLeftOpen, prepareFilter },

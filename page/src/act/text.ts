@@ -22,6 +22,7 @@ import {
   setGoal,
   watchForChange,
 } from "./subject";
+import { limitUndoHistory } from "./sweep";
 
 type TextControl = HTMLInputElement | HTMLTextAreaElement;
 
@@ -209,6 +210,7 @@ function checksBeforeFocus(field: Element, force: boolean | undefined): Check[] 
 export function prepareFill(request: Aimed & { text: string }): Field {
   const element = hold(request, FILLING);
   if (element instanceof HTMLSelectElement) return "list";
+  limitUndoHistory();
   const isFormatted = element instanceof HTMLInputElement && element.type in FORMATS;
   pendingText = isFormatted ? accepted(element, request.text) : request.text;
   preflight(element, checksBeforeFocus(element, request.force));
@@ -358,6 +360,7 @@ export function prepareTyping(request: Aimed & { text: string }): "text" | "pick
     return "other";
   }
   if (isPicker(element)) return "picker";
+  limitUndoHistory();
   const hadCaret = hasFocus(element) && getSelection()?.type !== "None";
   preflight(element, [...checksBeforeFocus(element, force), takesFocus, editable]);
   if (!hadCaret) placeCaret(element);

@@ -256,6 +256,9 @@ impl<'a> Action<'a> {
             events.push(Input::ShowPointer);
         }
         self.call.deadline.with_grace().next_sleep("the input to be sent")?;
+        if agent.window.state().count_input(events.len()) {
+            agent.tell("sweepGestures");
+        }
         // The page's receipt tells more than the engine's would.
         agent.window.view.send_input(events, Done::new(drop));
         Ok(())

@@ -15,6 +15,7 @@ mod extension;
 mod failures;
 mod flood;
 mod gate;
+mod gestures;
 mod host_limit;
 mod input;
 mod loading;

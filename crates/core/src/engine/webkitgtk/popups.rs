@@ -8,7 +8,7 @@ use webkit2gtk::{NavigationAction, NavigationType, URIRequestExt, UserContentMan
 
 use super::loading::{is_external, is_fetched};
 use super::view::{Page, View};
-use super::{host_limit, process, switchboard};
+use super::{gestures, host_limit, process, switchboard};
 use crate::engine::LoadEvent;
 
 pub(super) fn connect(page: &Rc<Page>) {
@@ -16,6 +16,9 @@ pub(super) fn connect(page: &Rc<Page>) {
     page.webview.connect_create(move |_, action| {
         handle.with(|opener| {
             let url = action.request().and_then(|request| request.uri()).unwrap_or_default();
+            if url == gestures::SWEEP_URL {
+                return None;
+            }
             if is_external(&url) {
                 opener.report(LoadEvent::External(url.into()));
                 opener.stop_expecting();

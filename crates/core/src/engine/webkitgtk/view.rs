@@ -17,10 +17,9 @@ use super::process::{self, WebProcess};
 use super::profile::{Profile, ProfileData};
 use super::ui_thread::{self, guarded};
 use super::{
-    agent_channel, dialogs, host_limit, input, loading, local_files, permissions, popups, preferences,
-    presence, resources, script, storage,
+    agent_channel, dialogs, flood, gestures, host_limit, input, loading, local_files, permissions, popups,
+    preferences, presence, resources, script, spare, storage,
 };
-use super::{flood, spare};
 use crate::engine::{Done, Listener, Presence, ViewEvent};
 use crate::{Error, ErrorCode, Result, SessionOptions, Viewport};
 
@@ -267,6 +266,7 @@ pub(super) fn configure(webview: &WebView) {
         // WebKit forgets a click sooner than other browsers do, and would block a sign-in popup unseen.
         settings.set_javascript_can_open_windows_automatically(true);
         settings.set_enable_smooth_scrolling(false);
+        gestures::allow_sweeps(&settings);
     }
     if let Some(context) = webview.context() {
         // The browser cache model keeps a spare web process for each context.
