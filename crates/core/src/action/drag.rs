@@ -87,21 +87,22 @@ impl Action<'_> {
             DragEnd::On(_) => in_window(call, &receiver, point)?,
             DragEnd::By(_) => along(length),
         };
-        if let Some(cargo) = &course.cargo {
-            course.at = goal;
-            return receiver.call(call, "drop", json!({ "cargo": cargo, "point": point }));
-        }
         let from = course.at;
         let corner = match end {
             // A sortable grid misplaces an item that comes in on a diagonal.
             DragEnd::On(_) if (goal.y - start.y).abs() > THRESHOLD_PX => Point { x: goal.x, y: from.y },
             _ => between(from, goal, 0.5),
         };
-        for stop in [between(from, corner, 0.5), corner, between(corner, goal, 0.5), goal] {
-            self.follow(course, &[stop])?;
-        }
         // Sortable lists judge the place by the move before the last.
-        self.follow(course, &[goal]).map(|()| None)
+        for stop in [between(from, corner, 0.5), corner, between(corner, goal, 0.5), goal, goal] {
+            // A link has to go much further than other things before it becomes HTML drag and drop.
+            if course.cargo.is_none() {
+                self.follow(course, &[stop])?;
+            }
+        }
+        let Some(cargo) = &course.cargo else { return Ok(None) };
+        course.at = goal;
+        receiver.call(call, "drop", json!({ "cargo": cargo, "point": point }))
     }
 
     fn follow(&mut self, course: &mut Course, path: &[Point]) -> Result<()> {
