@@ -3,6 +3,7 @@
 mod agent_channel;
 mod capacity;
 mod capture;
+mod certificates;
 mod children;
 mod content_filter;
 mod cookies;

@@ -9,7 +9,7 @@ use webkit2gtk::{
     WebResourceExt, WebViewExt,
 };
 
-use super::loading::certificate_faults;
+use super::certificates::certificate_faults;
 use super::view::Page;
 use super::{host_limit, network_process};
 use crate::engine::ViewEvent;
