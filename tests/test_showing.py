@@ -91,6 +91,42 @@ def test_a_hidden_page_brings_up_nothing_native(desktop, start):
     assert desktop.picture().getbbox() is None
 
 
+@pytest.mark.parametrize("sandbox", ["", "sandbox"])
+def test_dragging_a_link_in_a_frame_starts_no_native_drag(desktop, start, site, sandbox):
+    call = start()
+    link = "<a href=/blue style='position: fixed; inset: 0'>Link</a>"
+    call("open", url=site.page(f'<iframe {sandbox} srcdoc="{link}"></iframe><button onclick=n=1>Go</button>'))
+    for target in ("css=iframe", "Link"):
+        with pytest.raises(AgentDockError, match="ACTION_FAILED"):
+            call("drag", target=target, dx=400, timeout_ms=0)
+    call("click", target="Go")
+    assert (value(call, "n"), desktop.disturbances()) == (1, [])
+
+
+def test_an_agent_s_keys_are_not_taken_for_a_person_s(desktop, start):
+    call = start(parent_window=desktop.add_window(100, 50, 500, 380))
+    eventually(lambda: area_of(desktop, GREEN))
+    # The page leaves these to GTK.
+    for key in ("Escape", "F2", "Shift"):
+        call("press", key=key)
+    assert "focus lost" not in desktop.disturbances()
+
+
+def test_a_person_s_open_menu_takes_no_keys_from_a_hidden_page(desktop, start, site):
+    call = start(visible=True, viewport={"width": 600, "height": 400})
+    eventually(lambda: area_of(desktop, GREEN))
+    call("open", url=site.page("<input id=other>"), new_window=True)
+    call("hide")
+    call("show", focus=True, window="w1")
+    desktop.xdotool("mousemove", "100", "185", "click", "1")
+    eventually(lambda: len(desktop.visible_windows("--maxdepth", "1", "--name", "")) > 3)
+    for key in ("Escape", "a"):
+        call("press", key=key, target="#other")
+    assert value(call, "other.value") == "a"
+    desktop.xdotool("key", "Down", "Return")
+    call("wait", expression="size.value == 'Large'", window="w1")
+
+
 def test_a_person_s_click_brings_up_nothing_for_another_page(desktop, start, site):
     call = start(visible=True, viewport={"width": 600, "height": 400})
     eventually(lambda: area_of(desktop, GREEN))

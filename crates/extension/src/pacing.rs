@@ -34,7 +34,8 @@ struct Watcher {
 
 /// Finds the page's timer by its name. Where WebKit has none by that name, the page paints as usual.
 pub extern "C" fn watch_newest_page() {
-    // SAFETY: this thread runs the main context, so no source fires or ends meanwhile. The context keeps ours.
+    // SAFETY: the sources made since the timer are the page's own, which only this thread ends. GLib gives null for
+    // an id whose source has ended. The context keeps our source.
     unsafe {
         let source = glib::g_source_new(&WATCHER, size_of::<Watcher>() as c_uint);
         glib::g_source_set_priority(source, glib::PRIORITY_HIGH);

@@ -17,6 +17,9 @@ use crate::Error;
 use crate::engine::{Button, Done, Input, Point};
 use crate::keys::{Key, Modifier, Modifiers};
 
+/// GDK marks the events of other X clients, such as an on-screen keyboard, with 1.
+const SENT_BY_US: i8 = 2;
+
 #[derive(Default)]
 pub(super) struct InputState {
     /// The mask of the buttons and modifier keys that are down.
@@ -158,14 +161,22 @@ fn send_key(page: &Page, kind: EventType, key: Key) -> Option<()> {
 fn new_event(webview: &WebView, kind: EventType) -> Option<gdk::Event> {
     let seat = webview.display().default_seat()?;
     let is_keyboard = matches!(kind, EventType::KeyPress | EventType::KeyRelease | EventType::FocusChange);
-    let device = if is_keyboard { seat.keyboard() } else { seat.pointer() };
+    // GTK would take the main keyboard's events to the menu that has grabbed it.
+    let keyboard = || seat.slaves(gdk::SeatCapabilities::KEYBOARD).pop().or(seat.keyboard());
+    let device = if is_keyboard { keyboard() } else { seat.pointer() };
     // SAFETY: the new event is ours alone. `Event::new` would copy it, and never free the original.
     let mut event: gdk::Event = unsafe { from_glib_full(gdk::ffi::gdk_event_new(kind.into_glib())) };
     // SAFETY: every event starts with these members, and freeing it releases the window reference.
-    unsafe { (*raw(&mut event)).any.window = webview.window()?.to_glib_full() };
+    let any = unsafe { &mut (*raw(&mut event)).any };
+    (any.window, any.send_event) = (webview.window()?.to_glib_full(), SENT_BY_US);
     event.set_device(device.as_ref());
     event.set_source_device(device.as_ref());
     Some(event)
+}
+
+/// WebKit passes a key that the page leaves alone through GTK again, just as a person's comes.
+pub(super) fn is_ours(event: &gdk::Event) -> bool {
+    event.as_ref().send_event == SENT_BY_US
 }
 
 fn raw(event: &mut gdk::Event) -> *mut gdk::ffi::GdkEvent {

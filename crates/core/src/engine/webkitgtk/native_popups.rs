@@ -47,6 +47,9 @@ unsafe extern "C" fn show_unless_popup(pointer: *mut GtkWidget) {
     if let Some(show) = original.get().filter(|_| is_wanted) {
         // SAFETY: this is the method of the widget's own class.
         unsafe { show(pointer) };
+    } else if widget.is::<Window>() {
+        // GTK would crash on a drag whose helper has no window. With one that is not shown, it gives the drag up.
+        widget.realize();
     }
 }
 

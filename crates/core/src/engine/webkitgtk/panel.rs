@@ -94,6 +94,8 @@ impl Panel {
 
 /// The host may destroy its window at any moment. None if a request failed.
 pub(super) fn ignoring_x_errors<T>(requests: impl FnOnce() -> T) -> Option<T> {
+    // While a trap is set, GDK ends the process on the error of any earlier request.
+    gdk::Display::default().inspect(gdk::Display::sync);
     // SAFETY: neither call takes an argument, and they are paired.
     unsafe { ffi::gdk_error_trap_push() };
     let outcome = requests();

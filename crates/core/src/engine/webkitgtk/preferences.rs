@@ -13,6 +13,7 @@ use webkit2gtk::{
     WebsiteDataManagerExt, ffi,
 };
 
+use super::panel::ignoring_x_errors;
 use super::profile::ProfileData;
 use super::view::Page;
 use crate::{ColorScheme, Error, Result, SessionOptions, address};
@@ -77,9 +78,13 @@ fn set_scale(webview: &WebView, scale: i32) {
     let (display, usual) = (webview.display(), webview.scale_factor());
     // SAFETY: the engine runs on X11 only.
     let set = |scale| unsafe { gdk_x11_display_set_window_scale(display.as_ptr(), scale) };
-    set(scale);
-    webview.notify("scale-factor");
-    set(usual);
+    if scale != usual {
+        ignoring_x_errors(|| {
+            set(scale);
+            webview.notify("scale-factor");
+            set(usual);
+        });
+    }
 }
 
 /// WebKit has one language and one colour scheme for all sessions, so each request first puts its own in force.

@@ -85,7 +85,15 @@ impl View {
     }
 }
 
+/// A menu or dialog takes the keys of every window in its group.
+fn keep_apart(window: &impl IsA<gtk::Window>) {
+    if !window.has_group() {
+        gtk::WindowGroup::new().add_window(window);
+    }
+}
+
 pub(super) fn connect(page: &Rc<Page>) {
+    keep_apart(&page.window);
     // A page that lost the focus to another program would close its menus under the agent.
     page.webview.connect_focus_out_event(|_, _| glib::Propagation::Stop);
     // A Tab past the page's last control would take GTK's focus away, and WebKit would then lose keys.
@@ -93,7 +101,7 @@ pub(super) fn connect(page: &Rc<Page>) {
     let handle = page.handle();
     page.webview.connect_event(move |_, event| {
         if matches!(event.event_type(), gdk::EventType::ButtonPress | gdk::EventType::KeyPress) {
-            handle.with(|page| page.note_press());
+            handle.with(|page| page.note_press(!input::is_ours(event)));
         }
         glib::Propagation::Proceed
     });
@@ -126,10 +134,8 @@ impl Page {
         self.shown.borrow().as_ref().is_some_and(|shown| shown.in_human_hands.get())
     }
 
-    fn note_press(&self) {
+    fn note_press(&self, is_human: bool) {
         let Some(shown) = &*self.shown.borrow() else { return };
-        // Our own input does not pass through GTK's dispatch.
-        let is_human = gtk::current_event().is_some();
         shown.in_human_hands.set(is_human);
         shown.panel.as_ref().filter(|_| is_human).inspect(|panel| panel.take_keyboard());
     }
@@ -159,7 +165,12 @@ impl Page {
         }
     }
 
-    fn move_view(&self, from: &impl IsA<gtk::Container>, to: &(impl IsA<gtk::Container> + IsA<gtk::Widget>)) {
+    fn move_view(
+        &self,
+        from: &impl IsA<gtk::Container>,
+        to: &(impl IsA<gtk::Window> + IsA<gtk::Container> + IsA<gtk::Widget>),
+    ) {
+        keep_apart(to);
         ignoring_x_errors(|| {
             from.remove(&self.webview);
             to.add(&self.webview);

@@ -236,7 +236,8 @@ impl Page {
 impl Drop for Page {
     fn drop(&mut self) {
         self.dialog.close();
-        self.shown.take();
+        // Destroying a window destroys the view in it.
+        self.hide();
         // While its session lasts, other pages and workers may be using the process.
         let unneeded = self.process.get().filter(|_| self.profile.is_ending.get());
         let (window, owner) = (self.window.clone(), self.owner.take());
