@@ -148,6 +148,22 @@ def test_no_way_reaches_another_host(site, other_site, proxy, scheme, tmp_path):
     assert (other_site.connections, proxy.ports) == ([], {site.port} if scheme else set())
 
 
+@pytest.mark.parametrize("is_allowed", [True, False])
+def test_audio_and_video_keep_to_the_hosts(site, other_site, is_allowed):
+    site.route("/hop", lambda _: Response.redirect(other_site.url("/video")))
+    with Browser(allow_hosts=["127.0.0.1", *["localhost"] * is_allowed], unattended=True) as browser:
+        browser.open(site.page(f"<audio src={other_site.url('/audio')}></audio><video src=/hop></video>"))
+        for tag in ("audio", "video"):
+            # Neither address has anything to play.
+            error = failure(browser, "page_exec", cmd="Browser.play", args={"selector": tag})
+            assert error.code == "ACTION_FAILED", error
+    assert site.received("/hop")
+    assert {request.path for request in other_site.requests} == (
+        {"/audio", "/video"} if is_allowed else set()
+    )
+    assert bool(other_site.connections) == is_allowed
+
+
 def test_a_refused_navigation_names_the_host_and_keeps_the_page(site, other_site):
     away, reason = other_site.url("/away"), f"localhost:{other_site.port} is not in `allow_hosts`"
     site.route("/hop", lambda _: Response.redirect(away))
