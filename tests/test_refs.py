@@ -159,3 +159,14 @@ def test_cards_in_shadow_trees_of_their_own_are_told_apart(page):
     ref = re.findall(r'(e\d+) button "Send"', text_of(browser))[0]
     js(browser, "document.querySelector('div').shadowRoot.firstChild.textContent = 'Cy'")
     assert refused(browser, "click", target=ref).code == "STALE_REF"
+
+
+@pytest.mark.parametrize("tag", ["li", "div"])
+def test_a_tile_that_now_shows_another_picture_is_stale(page, tag):
+    tile = f"<{tag}><img src=/{{0}}.png width=60 height=60><button onclick='log.push({{0}})'>Delete</button></{tag}>"
+    browser = page(LOG + tile.format(1) + tile.format(2))
+    first, second = re.findall(r'(e\d+) button "Delete"', text_of(browser))
+    js(browser, "document.images[0].src = '/3.png'")
+    assert refused(browser, "click", target=first).code == "STALE_REF"
+    verified(browser, "click", target=second)
+    assert log_of(browser) == [2]

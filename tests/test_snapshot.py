@@ -148,6 +148,11 @@ CASES = {
         "<svg width=99 height=30><text y=20>Label</text></svg>",
         ['img "Cat"', "canvas unreadable", '"Label"'],
     ),
+    "the shapes of a drawing": (
+        "<svg height=99><rect width=9 height=9 /><circle r=9 cy=20 role=button aria-label=Zoom />"
+        "<circle r=9 cy=50 style='cursor: pointer' id=dot /><rect width=9 height=9 y=70 /></svg>",
+        ['button "Zoom"', 'clickable hint "dot"'],
+    ),
     "closed shadow roots": (
         "<x-a></x-a><div id=d></div><div style='height:20px'></div><script>"
         f"customElements.define('x-a', class extends HTMLElement {{ constructor() {{ super().{CLOSED} }} }});"

@@ -10,7 +10,8 @@ import { isRendered } from "./aria/visibility";
 import { allElements } from "./dom";
 import { elementOf, idOf } from "./elements";
 import { listen } from "./listeners";
-import { isInRow, noteEdit, rowOf } from "./row";
+import { isInRow, rowOf } from "./row/record";
+import { noteEdit } from "./row/texts";
 
 /** Core's `Identity`. */
 export interface Identity {

@@ -10,7 +10,7 @@ import { elementOf, idOf } from "../elements";
 import { AgentError } from "../errors";
 import { changeSince, describe, type Identity, twinsOf } from "../identity";
 import { allElements, isRef, type Query, resolve, shownFor } from "../locate";
-import { noteActionIn, rowOf } from "../row";
+import { noteActionIn, rowOf } from "../row/record";
 import { briefly, trackWork } from "./settle";
 
 /** What an action needs of its element. */

@@ -24,9 +24,12 @@ export function referencedBy(element: Element, attribute: keyof typeof REFLECTED
 }
 
 // `control.labels` searches the whole document for each control, which is quadratic on a long form.
-const labelsIn = perPass((scope: Scope) =>
-  Map.groupBy(scope.querySelectorAll("label"), (label): Element | null => label.control),
-);
+// The engine keeps a live list from one pass to the next, while the tree stays as it is.
+const labelsIn = perPass((scope: Scope) => {
+  const labels =
+    scope === document ? document.getElementsByTagName("label") : scope.querySelectorAll("label");
+  return Map.groupBy(labels, (label): Element | null => label.control);
+});
 
 export function labelsOf(control: Element): readonly HTMLLabelElement[] {
   return labelsIn(control.getRootNode() as Scope).get(control) ?? [];

@@ -168,7 +168,7 @@ impl Command for SaveState {
 
     fn run(self, call: &Call) -> Result<StateFile> {
         let path = call.path(&self.path)?;
-        let state = State::of(&call.window()?, &call.deadline)?;
+        let state = State::of(call)?;
         state.write(&path)?;
         let (cookies, origins) = (state.cookies.len(), state.origins.len());
         Ok(StateFile { path: path.display().to_string(), cookies, origins, skipped: Vec::new() })

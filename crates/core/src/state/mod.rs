@@ -44,15 +44,20 @@ pub struct Skipped {
 }
 
 impl State {
-    pub fn of(window: &Arc<Window>, deadline: &Deadline) -> Result<Self> {
-        let visited = window.ask_engine(deadline, "the engine", View::origins)?;
-        let mut origins = BTreeMap::new();
-        for (origin, json) in
-            visited.iter().zip(visit(window, deadline, visited.iter().map(|origin| (origin, "{}".into())))?)
-        {
-            let items: BTreeMap<String, String> = serde_json::from_str(&json).map_err(Error::internal)?;
-            origins.extend((!items.is_empty()).then(|| (origin.clone(), items)));
+    pub fn of(call: &Call) -> Result<Self> {
+        let (window, deadline) = (&call.window()?, &call.deadline);
+        flush_cookies(call);
+        let mut others = window.ask_engine(deadline, "the engine", View::origins)?;
+        // The origin that the window shows needs no visit.
+        let shown = Agent::if_started(window).map(|agent| agent.call_unless_gone(call, "localItems", ()));
+        let shown: Option<(String, _)> = shown.transpose()?.flatten().flatten();
+        let mut origins = BTreeMap::from_iter(shown.filter(|(origin, _)| others.contains(origin)));
+        others.retain(|origin| !origins.contains_key(origin));
+        let held = visit(window, deadline, others.iter().map(|origin| (origin, "{}".into())))?;
+        for (origin, json) in others.into_iter().zip(held) {
+            origins.insert(origin, serde_json::from_str(&json).map_err(Error::internal)?);
         }
+        origins.retain(|_, items: &mut BTreeMap<_, _>| !items.is_empty());
         Ok(Self { cookies: all_cookies(window, deadline)?, origins, unread: Vec::new() })
     }
 
