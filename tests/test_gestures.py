@@ -81,8 +81,8 @@ def test_a_drop_goes_into_another_frame(page, site):
 
 
 def test_a_link_is_dropped_where_that_is_accepted_and_nowhere_else(page):
-    browser = page(f"""{LOG}<a href=/letter>Letter</a><p style='margin: 200px'>Wall<p ondragover='return false'
-      ondrop="log.push(event.dataTransfer.getData('text/uri-list')); return false">Bin""")
+    browser = page(f"""{LOG}<a href=/letter>Letter</a><p style='margin: 200px'>Wall
+      <p ondragover='return false' ondrop="log.push(event.dataTransfer.getData('URL')); return false">Bin""")
     assert "does not accept" in failure(browser, "drag", target="Letter", to="Wall").message
     verified(browser, "drag", target="Letter", to="Bin")
     assert log_of(browser) == [js(browser, "document.links[0].href")]

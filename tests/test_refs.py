@@ -163,7 +163,8 @@ def test_cards_in_shadow_trees_of_their_own_are_told_apart(page):
 
 @pytest.mark.parametrize("tag", ["li", "div"])
 def test_a_tile_that_now_shows_another_picture_is_stale(page, tag):
-    tile = f"<{tag}><img src=/{{0}}.png width=60 height=60><button onclick='log.push({{0}})'>Delete</button></{tag}>"
+    content = "<img src=/{0}.png width=60 height=60><button onclick='log.push({0})'>Delete</button>"
+    tile = f"<{tag}>{content}</{tag}>"
     browser = page(LOG + tile.format(1) + tile.format(2))
     first, second = re.findall(r'(e\d+) button "Delete"', text_of(browser))
     js(browser, "document.images[0].src = '/3.png'")

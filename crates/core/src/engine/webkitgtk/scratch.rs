@@ -52,7 +52,7 @@ impl Drop for Watcher {
     }
 }
 
-/// Holds the display's cookie and the sandbox's bookkeeping; never a page's data.
+/// Holds the display's cookie, the extension and the sandbox's bookkeeping; never a page's data.
 pub struct Scratch {
     pub folder: PathBuf,
     _remover: Watcher,
