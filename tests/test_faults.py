@@ -115,6 +115,13 @@ def test_a_page_that_spins_while_loading_is_named(browser, site):
     )
 
 
+def test_open_until_commit_does_not_wait_for_a_page_that_spins(browser, site):
+    url = site.page("<script>for (;;);</script>")
+    started = time.monotonic()
+    assert browser.call("open", url=url, wait="commit", timeout_ms=60_000)["status"] == 200
+    assert time.monotonic() - started < 30
+
+
 def test_closing_ends_a_page_that_spins(browser, site):
     signed_in(browser, site, "<button onclick='for (;;);'>Go</button>")
     spinning = pid_of(browser)

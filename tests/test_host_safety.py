@@ -5,18 +5,15 @@ import shutil
 import signal
 import socket
 import subprocess
+import threading
 from pathlib import Path
 
 import pytest
 
 from agent_dock import AgentDockError
-from support import eventually
+from support import Response, eventually
 from support.desktop import Desktop
 from support.hosts import is_running
-
-SPINNING = (
-    "<script>onload = () => setTimeout(() => { navigator.sendBeacon('/spins'); for (;;); }, 50)</script>"
-)
 
 PROCESS_STATE = """
 libc = ctypes.CDLL(None)
@@ -44,14 +41,24 @@ def refusal(action):
     return caught.value
 
 
+def open_spinning_page(host, site):
+    opened = threading.Event()
+    site.route("/go", lambda _: opened.wait() and Response("go"))
+    earlier = len(site.received("/spins"))
+    host.open(
+        site.page("<script>fetch('/go').then(() => { navigator.sendBeacon('/spins'); for (;;); })</script>")
+    )
+    opened.set()
+    site.wait_for("/spins", earlier + 1)
+
+
 @pytest.mark.parametrize("sandbox", ["1", "0"])
 def test_nothing_outlives_a_host_that_ends_while_a_page_spins(start_host, site, tmp_path, sandbox):
     endings = ["sys.exit()", "os.kill(os.getpid(), signal.SIGKILL)"]
     hosts = [start_host(AGENT_DOCK_SANDBOX=sandbox) for _ in endings]
     started = []
-    for count, (host, ending) in enumerate(zip(hosts, endings, strict=True), 1):
-        host.open(site.page(SPINNING))
-        site.wait_for("/spins", count)
+    for host, ending in zip(hosts, endings, strict=True):
+        open_spinning_page(host, site)
         started += host.processes()
         host.send(ending)
     assert [host.finish() for host in hosts] == [(0, ""), (-signal.SIGKILL, "")]
@@ -160,8 +167,7 @@ def test_a_display_that_never_answers_is_named(start_host):
 
 def test_losing_the_display_stops_the_engine_and_not_the_host(start_host, site):
     host = start_host()
-    host.open(site.page(SPINNING))
-    site.wait_for("/spins")
+    open_spinning_page(host, site)
     pages = host.processes("WebKitWebProcess")
     [display] = host.processes("Xvfb")
     os.kill(display, signal.SIGTERM)

@@ -1,6 +1,7 @@
 //! Commands that load or leave pages.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -12,6 +13,9 @@ use crate::engine::{Destination, Revisit};
 pub use crate::navigation::Stage;
 use crate::window::Window;
 use crate::{Call, Delivery, Error, Result, address};
+
+/// A page that has loaded may go straight into a long script.
+const TITLE_PATIENCE: Duration = Duration::from_secs(2);
 
 pub(super) fn commands() -> Vec<CommandSpec> {
     vec![
@@ -64,6 +68,7 @@ impl Opened {
         let mut effects = window.state().effects.take();
         effects.retain(|effect| !matches!(effect, Effect::Navigation { .. } | Effect::PageError { .. }));
         // The engine reports a title a moment after the load, so the page is asked first.
+        let call = &call.within(TITLE_PATIENCE);
         let ask = || Agent::main(window, &call.deadline).and_then(|agent| agent.call(call, "title", ()));
         let title = (wait != Some(Stage::Requested)).then(ask);
         let mut state = window.state();
