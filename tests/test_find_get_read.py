@@ -90,3 +90,10 @@ def test_read(page, site):
         ]
     )
     assert browser.call("read", root="body")["text"].startswith("[Home]")
+
+
+@pytest.mark.parametrize("text", ["It's here", "international", "Shipping"])
+def test_find_takes_text_as_a_person_reads_it(page, text):
+    browser = page("""<p>It&rsquo;s here<p>in&shy;ter&shy;national
+      <p>Shipping <span style='position: absolute; clip: rect(0, 0, 0, 0)'>Shipping rates</span>""")
+    assert [match["role"] for match in browser.call("find", text=text)["matches"]] == ["paragraph"]

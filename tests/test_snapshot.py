@@ -26,6 +26,15 @@ CASES = {
         "<span style='display:inline-block'>34</span> 10<sup>2</sup>",
         ['"A1"', '"B2"', '"12 34 10^2"'],
     ),
+    "room keeps words apart": (
+        "<style>span{padding:0 6px}</style><p><span>$20</span><span>15% off</span>, now</p>"
+        "<svg><text y=20><tspan x=10>2024</tspan><tspan x=10 dy=20>15</tspan></text></svg>",
+        ['"$20 15% off, now"', '"2024 15"'],
+    ),
+    "an invisible cell keeps its column": (
+        "<table><tr><th>Item<th>Count<th>Price<tr><td>Tea<td style='visibility:hidden'>1<td>4</table>",
+        ["table", ' | "Item" | "Count" | "Price"', ' | "Tea" | | "4"'],
+    ),
     "labels are not repeated": (
         "<label for=a>Email <span aria-hidden=true>*</span></label><input id=a required placeholder=a@b.c>"
         "<fieldset><legend>Size</legend><label><input type=radio checked> Small</label></fieldset>"
@@ -390,3 +399,19 @@ def test_surfaces(page):
     assert lines_of(browser, surface="focused") == ["form", ' textbox "Q" focused']
     with pytest.raises(AgentDockError, match="no modal dialog is open"):
         browser.call("snapshot", surface="sheet")
+
+
+def test_all_that_is_in_front_of_a_scrim_is_shown(page):
+    layer = "position: fixed; inset: 0"
+    browser = page(f"""<p>Behind</p><div style='{layer}; background: #0008'></div>
+      <div role=dialog style='{layer}; margin: 200px 400px; background: white'>Edit</div>
+      <div style='{layer}; margin: 300px 500px; background: white'>Options</div>
+      <div style='{layer}; pointer-events: none'>
+        <p role=alert style='pointer-events: auto; width: 200px; background: white'>Not saved</div>""")
+    assert lines_of(browser)[-4:] == [
+        "(the page behind the dialog is left out)",
+        'dialog "Edit"',
+        '"Options"',
+        'alert "Not saved"',
+    ]
+    assert "Behind" not in text_of(browser)

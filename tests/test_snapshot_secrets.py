@@ -1,6 +1,7 @@
 """Text that no person can see, and secrets, stay out of everything that reads a page."""
 
 import json
+import re
 
 import pytest
 
@@ -41,6 +42,8 @@ HIDING = [
     "clip-path:inset(50%)",
     "clip-path:inset(0 100% 0 0)",
     "clip-path:circle(0)",
+    "clip-path:inset(0 50%)",
+    "clip-path:polygon(0 0,100% 0,100% 0,0 0)",
     "height:0;overflow:hidden",
     "max-height:0;overflow:auto",
     "width:0;overflow:clip",
@@ -58,6 +61,7 @@ SHOWING = [
     "position:absolute;left:1500px",
     "position:relative;left:-5px",
     "height:0",
+    "clip-path:inset(0 -100%)",
     "display:contents",
     "transform:scale(0.8) rotate(10deg)",
     "width:30px;overflow:hidden;white-space:nowrap;text-overflow:ellipsis",
@@ -130,6 +134,8 @@ def test_seen_text_is_kept(styled):
         "<div style='background:#fff;height:50px'>Yes</div>",
         "<p style='position:relative;z-index:-1'>Yes",
         "<html style='color-scheme:dark'><p>Yes",
+        "<meta name=color-scheme content=dark><p>Yes",
+        "<html style='color-scheme:light dark'><p>Yes<p style='color:#fff'>No",
         "<body style='background:#111;color:#eee'><p>Yes<p style='color:#111'>No",
         "<style>@keyframes in { from { opacity: 0 } }</style><p style='animation:in 2.9s steps(1)'>Yes",
         "<p>Yes</p><iframe style='opacity:0' srcdoc=No></iframe><iframe width=0 height=0 srcdoc=No></iframe>",
@@ -206,3 +212,25 @@ def test_ordinary_values_are_not_masked(page):
         page("".join(f"<input aria-label='{name}' value={value}>" for name, value in fields.items()))
     )
     assert "••••" not in text
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<p><span>CVV</span><input value=7391>",
+        "<div>" + "".join(f"<p><span><input maxlength=1 value={digit}></span></p>" for digit in "7391"),
+        "<p>4000 0000 7391 <b>0004</b>",
+    ],
+)
+def test_a_secret_is_masked_however_it_is_laid_out(page, html):
+    browser = page(html)
+    for text in (text_of(browser), browser.call("read")["text"]):
+        assert not re.search(r'7391|= "\d', text), text
+    assert "••••" in text_of(browser)
+
+
+def test_a_frame_that_is_cropped_away_is_marked(page):
+    slide = "<div style='flex: 0 0 300px'>"
+    strip = "<div style='width: 300px; overflow: hidden; display: flex'>"
+    browser = page(f"{strip}{slide}One</div>{slide}<iframe srcdoc='<p>Two<p>Three'></iframe>")
+    assert lines_of(browser) == ['"One"', "iframe hidden", ' hidden "Two"', ' hidden "Three"']

@@ -55,6 +55,7 @@ export function frameIdOf(element: Element): string | undefined {
 export function frameElementOf(frame: string): HTMLElement {
   const isIt = (candidate: Element) => frameIdOf(candidate) === frame;
   const element = [...document.getElementsByTagName("iframe")].find(isIt) ?? allElements().find(isIt);
-  if (!(element instanceof HTMLElement)) throw new AgentError("STALE_REF", "the frame has gone");
+  if (!(element instanceof HTMLElement))
+    throw new AgentError("STALE_REF", "the frame has gone, or lies in a closed shadow root");
   return element;
 }

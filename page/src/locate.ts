@@ -206,7 +206,7 @@ export function fold(text: string): string {
 }
 
 /** As people type it: without typographic quotes, dashes and invisible marks. */
-function plain(text: string): string {
+export function plain(text: string): string {
   if (!/[^\0-~]/.test(text)) return fold(text);
   const typed = text.normalize("NFKC").replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/[‐-―]/g, "-");
   return fold(typed.replace(/[\u00ad\u200b-\u200f]/g, ""));

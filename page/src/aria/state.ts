@@ -16,6 +16,8 @@ const RANGES = words("slider spinbutton scrollbar progressbar meter separator");
 const VALUELESS_INPUTS = words("button checkbox image radio reset submit");
 const TEXT_INPUTS = words("text tel number search hidden");
 
+const LONGEST_LABEL = 80;
+
 const SECRET_AUTOCOMPLETE = /\b(current-password|new-password|one-time-code|cc-number|cc-csc)\b/i;
 const SECRET_WORDS = new RegExp(
   `\\b(${[
@@ -53,7 +55,13 @@ export function isSecret(element: Element): boolean {
 function looksLikeCodeEntry(input: HTMLInputElement): boolean {
   const isNumeric = input.inputMode === "numeric" || input.type !== "text" || /\\d|0-9/.test(input.pattern);
   if (input.maxLength === 1) {
-    const boxes = input.parentElement?.parentElement?.querySelectorAll("input[maxlength='1']").length ?? 0;
+    let boxes = 1;
+    for (
+      let above = input.parentElement, left = 4;
+      above && left > 0 && boxes < 4;
+      above = above.parentElement, left--
+    )
+      boxes = above.querySelectorAll("input[maxlength='1']").length;
     return boxes >= 4 && boxes <= 10 && (isNumeric || /^\d$/.test(input.value));
   }
   const about = isNumeric && input.maxLength >= 4 && input.maxLength <= 8 ? wordsAbout(input) : "";
@@ -74,15 +82,29 @@ function wordsAbout(input: HTMLInputElement): string {
     element.querySelector("legend"),
     ...(element.getAttribute("aria-labelledby")?.split(/\s+/) ?? []).map((id) => scope.getElementById?.(id)),
   ]);
+  const isLabelled = labels.some(Boolean) || input.placeholder !== "" || input.hasAttribute("aria-label");
   return named
     .flatMap((element) =>
       ["name", "id", "aria-label", "placeholder"].map((name) => element.getAttribute(name)),
     )
-    .concat(labels.map((label) => label?.textContent ?? null))
+    .concat(isLabelled ? labels.map((label) => label?.textContent ?? null) : wordsBefore(input))
     .join(" , ")
     .replace(/([a-z])([A-Z])/g, "$1 $2")
     .replace(/[\s_-]+/g, " ")
     .toLowerCase();
+}
+
+/** The short text just ahead of a field, which a person takes for its label. */
+function wordsBefore(input: HTMLInputElement): string {
+  for (const part of [input, input.parentElement]) {
+    let before = part?.previousSibling;
+    while (before && !(before instanceof Element) && !before.textContent?.trim())
+      before = before.previousSibling;
+    if (!before) continue;
+    const isOther = before instanceof Element && matches(before, "h1, h2, h3, a, script, :has(input)");
+    return !isOther && (before.textContent ?? "").length <= LONGEST_LABEL ? (before.textContent ?? "") : "";
+  }
+  return "";
 }
 
 /** `text` without the numbers in it that pass a payment card's check digit. */

@@ -41,8 +41,10 @@ export const Aspect = {
   holdsCollapse: 1048576,
   /** Some descendant has any other aspect, so the content is more than text. */
   holdsMore: 2097152,
+  /** A margin or padding at its side. */
+  gap: 4194304,
 } as const;
-const EVERY = 4194303;
+const EVERY = 8388607;
 const EVERY_OWN = EVERY & ~Aspect.shadow;
 
 /** A dark ink has a channel below this. */
@@ -72,6 +74,11 @@ function tempered(aspect: number, property: string, value: string): number {
       return PALE_KEYWORD.test(value) || darkestChannel(value) >= PALE ? Aspect.paleBackground : aspect;
     case "background-image":
       return value === "none" || value === "initial" ? Aspect.paleBackground : aspect;
+    case "margin-left":
+    case "margin-right":
+    case "padding-left":
+    case "padding-right":
+      return /^[0-3]px$/.test(value) ? 0 : aspect;
     case "white-space-collapse":
       return value === "collapse" ? Aspect.collapse : aspect;
     default:
@@ -88,6 +95,7 @@ const PROPERTIES: [RegExp, number][] = [
   [/^(transform|translate|scale|rotate|zoom|text-indent)$/, Aspect.place],
   [/^clip(-path)?$/, Aspect.clip],
   [/^(overflow(-[xy]|-block|-inline)?|contain|content-visibility)$/, Aspect.overflow],
+  [/^(margin|padding)-(left|right|inline-)/, Aspect.gap],
   [/^cursor$/, Aspect.cursor],
   [/^(color|font|font-size|-webkit-text-fill-color|-webkit-text-security)$/, Aspect.ink],
   [/^background-(color|image)$/, Aspect.background],

@@ -45,6 +45,15 @@ export function isRed(source: Element | Text): boolean {
   return red > 150 && green < red * 0.45 && blue < red * 0.5;
 }
 
+function isDrawnDark(root: Element): boolean {
+  const { colorScheme } = styleOf(root);
+  const declared = document.head?.querySelector("meta[name=color-scheme i]")?.getAttribute("content");
+  const schemes = colorScheme === "normal" ? (declared ?? "") : colorScheme;
+  return (
+    /dark/i.test(schemes) && (!/light/i.test(schemes) || matchMedia("(prefers-color-scheme: dark)").matches)
+  );
+}
+
 /** The colour and size of text, and the colour behind it, from some element down. */
 export class Ink {
   private verdict: "legible" | "blends" | "illegible" | undefined;
@@ -64,7 +73,7 @@ export class Ink {
     const root = document.documentElement;
     const ink = new Ink(root, undefined, false);
     ink.known = {
-      background: background && !styleOf(root).colorScheme.includes("dark") ? parse(background) : undefined,
+      background: background && !isDrawnDark(root) ? parse(background) : undefined,
     };
     return ink;
   }

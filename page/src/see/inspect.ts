@@ -9,7 +9,7 @@ import { squeeze } from "../aria/text";
 import { isRendered } from "../aria/visibility";
 import { flatClosest, flatContains, withTextThat } from "../dom";
 import { type Identity, identityOf } from "../identity";
-import { allElements, fold, innermost, selectAll } from "../locate";
+import { allElements, innermost, plain, selectAll } from "../locate";
 import { type Context, contextAround, contextInside, contextOfPage } from "./context";
 import { CONTROLS } from "./kinds";
 import { cleaned } from "./lines";
@@ -126,11 +126,11 @@ export function find({ role, name, text, css, limit }: Filters): {
   let found = css === null ? all : all.filter((element) => selected.has(element) || matches(element, css));
   if (role !== null) found = found.filter((element) => roleOf(element) === role);
   if (name !== null) {
-    const part = fold(name);
-    found = found.filter((element) => fold(nameOf(element)).includes(part));
+    const part = plain(name);
+    found = found.filter((element) => plain(nameOf(element)).includes(part));
   }
   const alone = role === null && css === null && name === null;
-  found = text === null ? found.filter(isRendered) : withText(found, fold(text), alone, page);
+  found = text === null ? found.filter(isRendered) : withText(found, plain(text), alone, page);
 
   const listed = found.slice(0, limit).map((element): Match => {
     const summary = summarize(element, page);
@@ -159,22 +159,26 @@ export function find({ role, name, text, css, limit }: Filters): {
 /** With no other filter, text means the smallest element that shows it, or the control that this is part of. */
 function withText(elements: Element[], part: string, alone: boolean, page: Context): Element[] {
   const isControl = (element: Element) => CONTROLS.has(roleOf(element));
-  const isNamed = (element: Element) => isControl(element) && fold(nameOf(element)).includes(part);
+  const isNamed = (element: Element) => isControl(element) && plain(nameOf(element)).includes(part);
   // The source is quick to search, though it lacks the spaces between blocks.
   const letters = part.replaceAll(" ", "");
   const mayShow = (element: Element) =>
-    fold((element.shadowRoot?.textContent ?? "") + element.textContent)
+    plain((element.shadowRoot?.textContent ?? "") + element.textContent)
       .replaceAll(" ", "")
       .includes(letters);
-  const shows = (element: Element) => isNamed(element) || fold(seenText(element, page)).includes(part);
+  const shows = (element: Element) => isNamed(element) || plain(seenText(element, page)).includes(part);
   const holders = new Set(withTextThat(elements, mayShow));
   const candidates = elements.filter(
     (element) => (holders.has(element) || isNamed(element)) && isRendered(element),
   );
   if (!alone) return candidates.filter(shows);
-  const owners = innermost(candidates)
-    .filter(shows)
-    .map((element) => flatClosest(element, isControl) ?? element);
+  const deepest = new Set(innermost(candidates));
+  // What lies inside it may have the words too, unseen.
+  const saysItself = (element: Element) =>
+    [...element.childNodes].some((child) => child instanceof Text && plain(child.data).includes(part));
+  const owners = innermost(
+    candidates.filter((element) => (deepest.has(element) || saysItself(element)) && shows(element)),
+  ).map((element) => flatClosest(element, isControl) ?? element);
   const labelsOwner = (element: Element) => {
     const control = element.closest("label")?.control;
     return (

@@ -36,6 +36,7 @@ export class Lines {
   private manner: Manner | undefined;
   private preserved = false;
   private hidden = false;
+  private edges: (() => boolean)[] = [];
 
   /** Whether the run so far ends in a digit. */
   get afterDigit(): boolean {
@@ -46,7 +47,10 @@ export class Lines {
     const last = this.manner;
     const differs =
       last !== manner &&
-      (last?.marks !== manner.marks || last.notice !== manner.notice || last.inert !== manner.inert);
+      ((last?.marks !== manner.marks && !this.continuesNumber(text)) ||
+        last?.notice !== manner.notice ||
+        last.inert !== manner.inert);
+    if (this.edges.length > 0) this.partAtEdges(text);
     if (this.source && (differs || hidden !== this.hidden)) this.flush();
     if (manner.preserved && !this.preserved) this.run = collapsed(this.run);
     this.preserved ||= manner.preserved;
@@ -54,6 +58,22 @@ export class Lines {
     this.source ??= source;
     this.manner = manner;
     this.hidden = hidden;
+  }
+
+  /** A card's number has to be in one run to be masked, whatever part of it is stressed. */
+  private continuesNumber(text: string): boolean {
+    return /^[ -]?\d{4}/.test(text) && /\d{4}[ -]?$/.test(this.run.slice(-5));
+  }
+
+  /** Notes the edge of an inline box, which parts words if it has room around it, as a badge does. */
+  edge(hasRoom: () => boolean): void {
+    if (this.source) this.edges.push(hasRoom);
+  }
+
+  private partAtEdges(next: string): void {
+    const wouldJoin = /[\p{L}\p{N}%]/u.test(this.run.at(-1) ?? "") && /^[\p{L}\p{N}\p{Sc}#]/u.test(next);
+    if (wouldJoin && this.edges.some((hasRoom) => hasRoom())) this.space();
+    this.edges = [];
   }
 
   space(): void {
@@ -80,6 +100,7 @@ export class Lines {
     if (!source || !manner) return;
     const whole = cleaned(this.preserved ? this.run : collapsed(this.run));
     this.run = "";
+    if (this.edges.length > 0) this.edges = [];
     this.source = undefined;
     this.preserved = false;
     const text = manner.verbatim ? whole : whole.trim();

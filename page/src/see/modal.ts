@@ -1,6 +1,6 @@
 // What a modal dialog keeps from a person.
 
-import { contains, matches } from "../aria/native";
+import { childrenOf, contains, matches } from "../aria/native";
 import { styleOf } from "../aria/styles";
 import { isRendered } from "../aria/visibility";
 import { flatClosest, flatParent } from "../dom";
@@ -9,6 +9,14 @@ import { isRoomy, overlap, viewport } from "./sight";
 
 const DIALOG = "dialog[open], [role=dialog], [role=alertdialog]";
 const CLAIMS_MODAL = "[aria-modal=true]:is(dialog, [role=dialog], [role=alertdialog])";
+/** Where to look at a box, as shares of its size. A popup may cover its middle. */
+const SPOTS = [
+  [0.5, 0.5],
+  [0.1, 0.05],
+  [0.9, 0.95],
+] as const;
+const LEVELS_OF_WRAPPERS = 4;
+const MOST_PARTS = 4;
 
 export class Modal {
   /** The ancestors of `front`, whose own stacking says nothing about the rest of their content. */
@@ -58,11 +66,24 @@ function elementAt(x: number, y: number): Element | null {
 }
 
 function isOnTop(element: Element): boolean {
-  const box = overlap(element.getBoundingClientRect(), viewport());
-  if (!isRoomy(box) || styleOf(element).opacity === "0") return false;
-  const hit = elementAt((box.left + box.right) / 2, (box.top + box.bottom) / 2);
+  if (styleOf(element).opacity === "0") return false;
   // A fixed descendant is a layer of its own, and says nothing about the rest.
-  return flatClosest(hit, (above) => above === element || styleOf(above).position === "fixed") === element;
+  const isOwn = (hit: Element | null) =>
+    flatClosest(hit, (above) => above === element || styleOf(above).position === "fixed") === element;
+  return solidPartsOf(element, LEVELS_OF_WRAPPERS).some((part) => {
+    const box = overlap(part.getBoundingClientRect(), viewport());
+    const hitAt = ([x, y]: readonly [number, number]) =>
+      elementAt(box.left + (box.right - box.left) * x, box.top + (box.bottom - box.top) * y);
+    return isRoomy(box) && SPOTS.some((spot) => isOwn(hitAt(spot)));
+  });
+}
+
+/** The wrapper of a side sheet or of toasts lets the pointer through. */
+function solidPartsOf(element: Element, levels: number): Element[] {
+  if (levels === 0 || styleOf(element).pointerEvents !== "none") return [element];
+  return childrenOf(element)
+    .slice(0, MOST_PARTS)
+    .flatMap((child) => solidPartsOf(child, levels - 1));
 }
 
 /** The layer that dims the whole viewport, or holds a dialog over it, if `hit` is part of one. */

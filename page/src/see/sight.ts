@@ -2,6 +2,7 @@
 
 import { childrenOf, contains, matches } from "../aria/native";
 import { Aspect, styleOf } from "../aria/styles";
+import { leavesNothing } from "./clip-path";
 import type { Bounds, Placement } from "./node";
 
 interface Box {
@@ -44,8 +45,7 @@ const FURTHEST_SIDEWAYS_PX = 4000;
 const LONGEST_FADE_MS = 3000;
 const NOWHERE: Box = { left: 0, top: 0, right: 0, bottom: 0 };
 const EVERYWHERE: Box = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
-const EMPTY_CLIP_PATH =
-  /^(inset\((([5-9]\d|\d{3,})[\d.]*%( round.*)?\)|.*\b100%)|(circle|ellipse)\(0(px|%)|polygon\((0(px|%),? ?)+\))/;
+const WORD_GAP_PX = 4;
 const PLACED = Aspect.visibility | Aspect.fade | Aspect.place | Aspect.clip | Aspect.overflow;
 
 export function viewport(): Box {
@@ -118,7 +118,7 @@ export function sightInside(element: Element, aspects: number, display: string, 
   const position = aspects & (Aspect.place | Aspect.clip) ? style.position : "static";
   const transformed = (aspects & Aspect.place) !== 0 && style.transform !== "none";
   if (aspects & Aspect.place) sight = placed(element, position, display, sight);
-  if (aspects & Aspect.clip && isClippedAway(style, position)) {
+  if (aspects & Aspect.clip && isClippedAway(element, style, position)) {
     const region = { reach: NOWHERE, crop: NOWHERE };
     return { ...sight, doubtful: true, region, absoluteRegion: region, fixedRegion: region };
   }
@@ -215,8 +215,8 @@ function isBuried(element: Element): boolean {
   return false;
 }
 
-function isClippedAway(style: CSSStyleDeclaration, position: string): boolean {
-  if (EMPTY_CLIP_PATH.test(style.clipPath)) return true;
+function isClippedAway(element: Element, style: CSSStyleDeclaration, position: string): boolean {
+  if (leavesNothing(style.clipPath, element)) return true;
   if (position !== "absolute" && position !== "fixed") return false;
   const edges = /^rect\((.*)\)/.exec(style.clip)?.[1]?.split(",").map(Number.parseFloat);
   const [top = 0, right = Infinity, bottom = Infinity, left = 0] = edges ?? [];
@@ -258,6 +258,15 @@ function overflowed(element: Element, style: CSSStyleDeclaration, sight: Sight):
 function placeOf(box: Box, { region }: Sight): Verdict {
   if (!isRoomy(overlap(box, region.reach))) return "away";
   return isRoomy(overlap(box, region.crop)) ? "seen" : "pending";
+}
+
+export function hasRoomBeside(element: Element): boolean {
+  const { marginLeft, paddingLeft, marginRight, paddingRight } = styleOf(element);
+  const sides = [
+    [marginLeft, paddingLeft],
+    [marginRight, paddingRight],
+  ];
+  return sides.some((side) => side.reduce((sum, it) => sum + Number.parseFloat(it), 0) >= WORD_GAP_PX);
 }
 
 const range = new Range();

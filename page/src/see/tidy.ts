@@ -35,7 +35,7 @@ export function closeNode(
   const isUnseen = verdict === "faded" || verdict === "away";
   const repeatsContent = isNamedByContent(node.role) || node.control;
   if (isUnseen && !node.control && !first) node.name = "";
-  else if (verdict === "pending" && (node.control || node.name)) addState(node, "hidden");
+  else if (verdict === "pending" && (node.control || node.name || node.frame)) addState(node, "hidden");
   else if (isUnseen && (node.control || node.name)) markHidden(node);
   else if (repeatsContent && unseen.length > 0) removeUnseen(node, unseen);
   // A group, table or figure has its caption's name, in which a short piece of other content may appear by chance.

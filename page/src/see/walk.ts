@@ -16,7 +16,7 @@ import { isRed } from "./ink";
 import { CONTROLS, isMereShape, isMessage, isSpeck, type Kind, kindOf } from "./kinds";
 import { cleaned, Lines } from "./lines";
 import { addState, Mark, type SeenNode } from "./node";
-import { type Verdict, verdictOn } from "./sight";
+import { hasRoomBeside, type Verdict, verdictOn } from "./sight";
 import { closeNode, removeUnseen, type Unseen } from "./tidy";
 
 export interface WalkOptions {
@@ -103,7 +103,10 @@ export class Walk {
       if (mark) context = { ...context, marks: context.marks | mark };
     }
 
+    const mayHaveRoom = aspects & Aspect.gap && tag !== "mark";
     if (display !== "inline") this.separate(element, display);
+    else if (tag === "tspan" && matches(element, "[y], [dy]")) this.lines.space();
+    else if (mayHaveRoom) this.lines.edge(() => hasRoomBeside(element));
     const mayEarnNode =
       !isPlain ||
       aspects & (Aspect.attributes | Aspect.cursor | Aspect.overflow) ||
@@ -119,9 +122,12 @@ export class Walk {
       );
     } else {
       if (mayEarnNode && context.behind && CONTROLS.has(roleOf(element))) this.omitted = true;
+      if (tag === "td" && outer.sight.visible && !context.sight.visible && !this.omits(context))
+        this.skipColumns((context.grid?.place(element as HTMLTableCellElement) ?? 0) + 1, element);
       this.visitContent(element, tag, aspects, context);
     }
     if (display !== "inline") this.separate(element, display);
+    else if (mayHaveRoom) this.lines.edge(() => hasRoomBeside(element));
   }
 
   private omits(context: Context): boolean {
@@ -165,9 +171,7 @@ export class Walk {
       element.getAttribute("tabindex") === "-1"
     )
       return;
-    if (element instanceof HTMLTableCellElement) {
-      for (let gaps = context.grid?.place(element) ?? 0; gaps > 0; gaps--) lines.add("spanned", "", element);
-    }
+    if (element instanceof HTMLTableCellElement) this.skipColumns(context.grid?.place(element) ?? 0, element);
 
     describe(
       lines.add(kind.role, shownName(element, kind), element),
@@ -186,6 +190,10 @@ export class Walk {
     if (element instanceof HTMLImageElement && element.useMap) this.listAreas(element);
     else if (tag === "input" || tag === "select" || tag === "textarea")
       this.afterField(element as HTMLInputElement);
+  }
+
+  private skipColumns(count: number, cell: Element): void {
+    for (let left = count; left > 0; left--) this.lines.add("spanned", "", cell);
   }
 
   private afterField(field: HTMLInputElement): void {
