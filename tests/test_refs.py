@@ -171,3 +171,50 @@ def test_a_tile_that_now_shows_another_picture_is_stale(page, tag):
     assert refused(browser, "click", target=first).code == "STALE_REF"
     verified(browser, "click", target=second)
     assert log_of(browser) == [2]
+
+
+def two_rows(row):
+    return row.replace("WHO", "Ann") + row.replace("WHO", "Bob").replace("id=x", "")
+
+
+def ref_before(page, html, change):
+    browser = page(html)
+    ref = re.findall(r'(e\d+) button "Delete"', text_of(browser))[0]
+    js(browser, f"x.{change}")
+    return browser, ref
+
+
+ROW = "<li>WHO <p id=x>{}</p><button>Delete</button></li>"
+ACTIONS = "<button>Edit</button> <button>Delete</button>"
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        (two_rows(ROW.format("101")), "103"),
+        (two_rows(ROW.format("3 March")), "19 March"),
+        (two_rows(ROW.format("12 Oak Street")), "98 Oak Street"),
+        (two_rows(ROW.format("2026-01-01T10:00:00Z")), "2025-06-09T12:00:00Z"),
+        (two_rows(f"<div><h3 id=x>WHO</h3><ul><li>{ACTIONS}</ul></div>"), "Cy"),
+        ("<table>" + two_rows(f"<tr><td id=x>WHO<tr><td>{ACTIONS}"), "Cy"),
+        (f"<p>Due</p><div><h3 id=x>Invoice: 1041</h3>{ACTIONS}</div>", "Invoice: 1042"),
+        (f"<dialog open><h2>Are you sure?</h2><p id=x>a.txt will go.</p>{ACTIONS}", "b.txt will go."),
+    ],
+)
+def test_a_ref_is_stale_once_its_record_is_another(page, html, text):
+    browser, ref = ref_before(page, html, f"textContent = {text!r}")
+    assert refused(browser, "click", target=ref).code == "STALE_REF"
+
+
+@pytest.mark.parametrize(
+    ("html", "change"),
+    [
+        (two_rows(ROW.format("1,204 views")), "textContent = '1,205 views'"),
+        (two_rows(ROW.format("1 like")), "textContent = '2 likes'"),
+        (two_rows(ROW.format("Saving").replace("<p", "<p hidden")), "textContent = 'Done'"),
+        (two_rows(f"<div><img id=x src=/blank.gif data-src=/WHO.png>{ACTIONS}</div>"), "src = x.dataset.src"),
+    ],
+)
+def test_a_ref_outlasts_counts_unseen_text_and_lazy_pictures(page, html, change):
+    browser, ref = ref_before(page, html, change)
+    verified(browser, "click", target=ref)

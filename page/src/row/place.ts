@@ -1,7 +1,7 @@
 // Finds the row or card that gives a control its meaning.
 
 import { nameOf } from "../aria/name";
-import { matches } from "../aria/native";
+import { contains, matches } from "../aria/native";
 import { perPass } from "../aria/pass";
 import { roleOf } from "../aria/role";
 import { styleOf } from "../aria/styles";
@@ -18,6 +18,7 @@ import {
   type Step,
   textsBeside,
   textsIn,
+  textsOf,
 } from "./texts";
 
 const ROWS = "li, tr, [role=listitem], [role=row], [role=option], [role=treeitem]";
@@ -114,6 +115,21 @@ const isRow = perPass((holder: Element): boolean => {
   );
 });
 
+/** Whether a namesake stands among the very same words, as in each card's row of buttons. */
+function isBoilerplate(holder: Element, element: Element): boolean {
+  const other = namesakesOf(element).find((it) => !contains(holder, it));
+  const counterpart = other && lineageOf(other)[lineageOf(element).indexOf(holder)];
+  return counterpart !== undefined && textsIn(counterpart).join() === textsIn(holder).join();
+}
+
+/** What tells a card from the others, where its own words do not. */
+function placeBeside(card: Element, element: Element): [Kind, Element] {
+  if (isTile(card)) return ["pictures", card];
+  const leads =
+    matches(element, "[type=checkbox], [type=radio]") || leadsItsText(card.parentNode as Node, card);
+  return [leads ? "after" : "before", card];
+}
+
 export function placeOf(element: Element, maySearch: boolean): [Kind, Element] | undefined {
   const lineage = lineageOf(element);
   const saysMore = (holder: Element) => textsIn(holder).length > textsIn(element).length;
@@ -121,23 +137,24 @@ export function placeOf(element: Element, maySearch: boolean): [Kind, Element] |
     (holder) =>
       isRow(holder) && (holder === element ? matches(holder, ROWS) && !nameOf(holder) : saysMore(holder)),
   );
-  if (row || !maySearch) return row && ["in", row];
+  if (!maySearch) return row && ["in", row];
   const address = element instanceof HTMLAnchorElement ? element.getAttribute("href") : null;
   if (address && !/^(#!?|javascript:.*)$/.test(address)) {
+    if (row) return ["in", row];
     return (linksByText(document).get(element.textContent)?.size ?? 0) > 1 ? ["link", element] : undefined;
   }
-  if (!isOperable(element)) return undefined;
+  if (!isOperable(element)) return row && ["in", row];
+  if (row && (row === element || !isBoilerplate(row, element))) return ["in", row];
   const name = nameOf(element);
   const namesakes = namesakesOf(element);
   const isKnownByText = !name && !CONTROLS.has(roleOf(element)) && textsIn(element).length > 0;
   const card = namesakes.length > 1 && lineage.findLast((holder) => !sharedAncestors(namesakes).get(holder));
   if (card && textsIn(card).length < MAX_TEXTS) {
-    if (saysMore(card) || isKnownByText) return ["in", card];
-    if (isTile(card)) return ["pictures", card];
-    const leads =
-      matches(element, "[type=checkbox], [type=radio]") || leadsItsText(card.parentNode as Node, card);
-    return [leads ? "after" : "before", card];
+    if (isKnownByText || (saysMore(card) && !isBoilerplate(card, element))) return ["in", card];
+    const beside = placeBeside(card, element);
+    return saysMore(card) && textsOf(...beside).length === 0 ? ["in", card] : beside;
   }
+  if (row) return ["in", row];
   if (isKnownByText) return ["in", element];
   const isTitled = (holder: Element) => {
     const heading = headingIn(holder);

@@ -11,7 +11,9 @@ const AROUND_CONTENT = "nav, aside, footer, [role=navigation], [role=search], [r
 const VIEW = "view";
 const NEIGHBOURS = 20;
 
-const COUNT = /^\(?\d{1,3}(\)|%|\+| \p{L}+.*)?$|\(\d+\)$|^\p{L}+s: ?\d+$/u;
+/** A number that says what it counts. A bare one may be the record's own, as may a day or a house number. */
+const COUNT =
+  /\(\d+\)$|^\d+[%+]$|^\p{L}+s: ?\d+$|^\d[\d,.]*[kKM]? (\p{Ll}[\p{Ll}\d ]*|(?!Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)\p{L}+)$/u;
 const MONEY = /\p{Sc}|\d[.,]\d\d\b|\b(USD|EUR|GBP)\b/u;
 
 /** The index of the first words that the rows nearby lack, or -1. */
@@ -86,7 +88,20 @@ function surroundingsOf({ parentElement, previousElementSibling, nextElementSibl
 
 export function noteActionIn(row: string, element: Element): void {
   const { kind, holder } = parse(row, element);
-  if (holder && kind === "in") actedIn.set(holder, surroundingsOf(holder));
+  if (holder && (kind === "in" || kind === "title")) actedIn.set(holder, surroundingsOf(holder));
+}
+
+/** "1 like" and "1,200 likes" are the same. */
+function withoutNumbers(text: string): string {
+  return text.replace(/\d[\d,.]*[kKM]?|s\b/g, "");
+}
+
+/** Whether titles differ only as "Count: 1" and "Count: 2" do. */
+function isRecounted(was: string[], now: string[]): boolean {
+  const [before, after] = [was, now].map((texts) =>
+    texts.map((text) => text.replace(/: *-?[\d.,]+$/, "")).join(),
+  );
+  return before === after;
 }
 
 /**
@@ -99,13 +114,17 @@ export function isInRow(row: string, element: Element): boolean {
   const { kind, holder, anchor, texts: was } = parse(row, element);
   const isSame = (now: string[]) => now.join("").replaceAll(" ", "") === was.join("").replaceAll(" ", "");
   if (holder && isSame(textsOf(kind, holder))) return true;
+  if (holder && kind === "title" && actedIn.has(holder) && isRecounted(was, textsOf(kind, holder)))
+    return true;
   if (holder && anchor >= 0) {
     const surroundings = surroundingsOf(holder);
     const isOurs = actedIn.get(holder) === surroundings;
     const mayBecome = (text: string, at: number, now: string) =>
       text === now ||
       (TICKING.test(text) && TICKING.test(now)) ||
-      (at > anchor && [text, now].every((it) => (MONEY.test(it) ? isOurs : COUNT.test(it))));
+      (at > anchor &&
+        withoutNumbers(text) === withoutNumbers(now) &&
+        (isOurs || (COUNT.test(text) && !MONEY.test(text))));
     const kept = isOurs && surroundings.includes("\n") ? was.slice(0, anchor + 1) : was;
     const found = textsIn(holder).reduce(
       (at, now) => at + Number(at < kept.length && mayBecome(kept[at] as string, at, now)),

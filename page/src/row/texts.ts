@@ -10,6 +10,7 @@ import { words } from "../aria/text";
 export type Kind = "in" | "before" | "after" | "title" | "link" | "pictures";
 
 export const DIALOGS = "dialog, [role=dialog], [role=alertdialog]";
+const BUTTONS = "button, [role=button]";
 const HEADINGS = "h2, h3, h4, h5, h6, [role=heading]";
 /** What these hold is a control's state, or no text of the row's own. */
 const UNTELLING_TAGS = words("script style template select textarea output");
@@ -18,7 +19,7 @@ const EMPHASIS = words("b strong em i mark code");
 export const MAX_TEXTS = 30;
 const LONGEST_TEXT = 120;
 export const TICKING =
-  /\bago\b|^(just )?now$|^yesterday$|^(in )?\d+ ?(s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w)\b|\d:\d\d:\d\d/i;
+  /\bago\b|^(just )?now$|^yesterday$|^(in )?\d+ ?(s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w)\b|^\d+:\d\d:\d\d$/i;
 /** Is a text of its own, so that the words around it still count. */
 const AGE = /(\b(?:\d+ ?|an? |a few )[a-z]+\.? ago\b|\bjust now\b|\b\d+:\d\d:\d\d\b)/i;
 const SAYS_SOMETHING = /[\p{L}\p{N}\p{Emoji_Presentation}]/u;
@@ -30,7 +31,12 @@ export function isWordy(text: string): boolean {
 
 function isUntelling(element: Element, tag: string): boolean {
   const role = element.getAttribute("role") ?? "";
-  if (UNTELLING_TAGS.has(tag) || UNTELLING_ROLES.has(role) || element.hasAttribute("contenteditable"))
+  if (
+    UNTELLING_TAGS.has(tag) ||
+    UNTELLING_ROLES.has(role) ||
+    element.hasAttribute("contenteditable") ||
+    element.hasAttribute("hidden")
+  )
     return true;
   const mayNest = tag === "ul" || tag === "ol" || role === "group";
   return mayNest && matches(element, "li :is(ul, ol), [role=treeitem] [role=group]");
@@ -129,21 +135,32 @@ export function textsBeside(holder: Element, step: Step): string[] {
 
 /** Without the counts that a title carries along. */
 export function titleOf(holder: Element): string[] {
-  const heading = headingIn(holder) ?? (matches(holder, DIALOGS) ? holder.querySelector("h1") : null);
-  const texts = textsIn(heading ?? holder).filter(isWordy);
-  // A dialog's title is often the same for everything that it asks about.
-  const question = matches(holder, DIALOGS) ? textsIn(holder).filter((text) => text.includes("?")) : [];
-  return [...texts.slice(0, 1), ...question.slice(0, 1)].map((text) =>
-    text.replace(/\(\d+\)|: *[\d.,]+$|^\d+ /g, ""),
+  const isDialog = matches(holder, DIALOGS);
+  const heading = headingIn(holder) ?? (isDialog ? holder.querySelector("h1") : null);
+  const title = textsIn(heading ?? holder)
+    .filter(isWordy)
+    .slice(0, 1);
+  return [...new Set([...title, ...(isDialog ? subjectOf(holder) : [])])].map((text) =>
+    text.replace(/\(\d+\)|(?<=s:) *\d+$|^\d+ |\d+ ?(s|secs?|seconds?)\b/g, ""),
   );
+}
+
+/** A dialog's title is often the same for everything that it asks about. A form's other words come and go. */
+function subjectOf(dialog: Element): string[] {
+  const labels = [...dialog.querySelectorAll(BUTTONS)].flatMap(textsIn);
+  const said = textsIn(dialog).filter((text) => isWordy(text) && !labels.includes(text));
+  const isForm = dialog.querySelector("input:not([type=checkbox]), select, textarea, [contenteditable]");
+  return (isForm ? said.filter((text) => text.includes("?")) : said).slice(0, 3);
 }
 
 export const headingIn = perPass((holder: Element) => holder.querySelector(HEADINGS));
 
 /** The ends of their addresses, which is all that tells the tiles of a gallery apart. */
 export function picturesIn(holder: Element): string[] {
-  const pictures = [...holder.querySelectorAll("img[src]")].slice(0, MAX_TEXTS);
-  return pictures.map((picture) => (picture as HTMLImageElement).src.slice(-LONGEST_TEXT));
+  const pictures = [...holder.querySelectorAll("img")].filter((picture) => !picture.closest(BUTTONS));
+  return pictures
+    .slice(0, MAX_TEXTS)
+    .map((picture) => (picture.dataset.src ?? picture.src).slice(-LONGEST_TEXT));
 }
 
 export function textsOf(kind: Kind, holder: Element): string[] {
