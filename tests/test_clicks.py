@@ -321,3 +321,44 @@ def test_a_target_that_means_several_or_none_is_refused(page):
     assert [it["context"] for it in error.details["candidates"]] == ["Ann", "Bob"]
     assert "not visible" in refused(browser, "click", target="Save").message
     assert failure(browser, "click", target="Stop", timeout_ms=50).code == "ELEMENT_NOT_FOUND"
+
+
+@pytest.mark.parametrize("middle", ["<span id=inner>Delete</span>", "<label id=inner for=box>Paid</label>"])
+def test_a_row_s_click_avoids_what_has_a_purpose_of_its_own(page, middle):
+    browser = page(f"""{LOG}<div id=go style='display: flex; width: 400px' onclick="log.push('row')">
+      <span style='flex: 1'>Invoice</span>{middle}<span style='flex: 1'><input type=checkbox id=box></span>
+      </div><script>if (!inner.control) inner.addEventListener('click', () => log.push('inner'))</script>""")
+    verified(browser, "click", target="#go")
+    assert (log_of(browser), js(browser, "box.checked")) == (["row"], False)
+
+
+def test_a_tall_tree_item_is_clicked_on_its_own_line(page):
+    browser = page(f"""{LOG}<ul role=tree onclick="log.push(event.target.closest('li').id)">
+      <li role=treeitem id=go><span>Docs</span><ul role=group>{"<li role=treeitem id=file>File" * 60}""")
+    verified(browser, "click", target="#go")
+    assert log_of(browser) == ["go"]
+
+
+@pytest.mark.parametrize("side", ["left", "right"])
+def test_a_cell_is_brought_out_from_under_a_sticky_column(page, side):
+    bar = f"<th style='position: sticky; {side}: 0; min-width: 250px; background: white'>Fixed"
+    cells = f"<td style='min-width: 900px'><td>{GO}<td style='min-width: 900px'>"
+    row = bar + cells if side == "left" else cells + bar
+    browser = page(f"{LOG}<div id=pane style='width: 400px; overflow: auto'><table><tr>{row}</table></div>")
+    js(browser, f"pane.scrollLeft = {2000 * (side == 'left')}")
+    verified(browser, "click", target="Go")
+    assert log_of(browser) == ["go"]
+
+
+def test_a_menu_that_only_our_pointer_keeps_open_gives_way(page):
+    browser = page(f"""{LOG}<style>nav:not(:hover) div {{ display: none }}</style>
+      <nav>Products<div style='position: absolute; width: 400px; height: 200px'>Menu</div></nav>{GO}""")
+    browser.call("hover", target="css=nav")
+    verified(browser, "click", target="Go")
+    assert log_of(browser) == ["go"]
+
+
+def test_two_clicks_that_make_no_double_click_are_not_verified(page):
+    browser = page("<ul onclick='this.innerHTML = this.innerHTML'><li>Item</ul>")
+    result = browser.call("click", target="Item", count=2)
+    assert result["disposition"]["delivery"] == "delivered_unverified" and "double click" in note_of(result)

@@ -360,3 +360,32 @@ def test_no_native_popup_takes_the_next_input(page, control):
     verified(browser, "click", target="#next")
     verified(browser, "type", target="#next", text="ok")
     assert js(browser, "[next.value, log]") == ["ok", [1]]
+
+
+@pytest.mark.parametrize(
+    ("command", "args", "left"),
+    [("fill", {"text": "New"}, "New"), ("type", {"text": "!"}, "First!"), ("clear", {}, "")],
+)
+def test_an_edit_of_one_paragraph_leaves_the_rest_of_its_editor(page, command, args, left):
+    browser = page("<div id=e contenteditable><h1>Title</h1><p>First</p><p>Second</p></div>")
+    verified(browser, command, target="First", **args)
+    assert js(browser, "[...e.children].map(it => it.textContent)") == ["Title", left, "Second"]
+
+
+def test_an_invalid_form_in_a_shadow_tree_is_not_called_submitted(page):
+    form = "<form><input aria-label=Query><input aria-label=Place required><button>Go</button></form>"
+    browser = page(f"<div><template shadowrootmode=open>{form}</template></div>")
+    result = browser.call("fill", target="Query", text="tea", submit=True)
+    assert result["disposition"]["delivery"] == "delivered_unverified" and '"Place"' in note_of(result)
+
+
+def test_closing_a_popup_leaves_the_dialog_around_it_open(page):
+    browser = page("""<dialog id=d><div role=combobox tabindex=0 aria-controls=l aria-label=Size
+        aria-expanded=false onclick='l.hidden = false; ariaExpanded = true'>Pick</div>
+      <ul role=listbox aria-multiselectable=true id=l hidden onclick='event.target.ariaSelected = true'>
+        <li role=option>A<li role=option>B</ul>
+      <button id=m aria-haspopup=true aria-expanded=true onclick='ariaExpanded = false'>Menu</button>
+      </dialog><script>d.showModal()</script>""")
+    verified(browser, "select", target="Size", values=["A"])
+    verified(browser, "collapse", target="Menu")
+    assert js(browser, "[d.open, m.ariaExpanded]") == [True, "false"]

@@ -136,3 +136,76 @@ def test_uploads_that_cannot_work_are_refused(page, tmp_path):
     assert "one file" in refused(browser, "upload", target="#one", files=paths).message
     assert verified(browser, "upload", target="#many", files=paths)["post_state"]["value"] == "a, b"
     assert browser.call("click", target="#one", observe=True)["effects"][0]["kind"] == "file_chooser"
+
+
+def test_an_upload_leaves_its_popover_open(page, tmp_path):
+    (tmp_path / "a.txt").write_text("a")
+    browser = page("<div popover id=p style='margin: 40px'><input id=f type=file></div>")
+    js(browser, "p.showPopover()")
+    verified(browser, "upload", target="#f", files=[str(tmp_path / "a.txt")])
+    assert js(browser, "[p.matches(':popover-open'), f.files[0].name]") == [True, "a.txt"]
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        f"<div style='height: 300px; overflow: auto'><p>Card</p>{TALL}<p>Bin</div>",
+        "<style>p:focus { border: 3px solid }</style><p tabindex=0>Card<p>Bin",
+    ],
+)
+def test_a_scroll_or_a_focus_style_does_not_pass_for_a_drag(page, html):
+    assert "nothing in the page moved" in failure(page(html), "drag", target="Card", to="Bin").message
+
+
+def test_a_drop_does_not_land_on_a_fixed_footer(page):
+    browser = page(f"""{LOG}<p id=card style='user-select: none'>Card</p>{TALL}<p id=bin>Bin</p>{TALL}
+      <footer id=foot style='position: fixed; bottom: 0; height: 50px; width: 100%'></footer>
+      <script>onpointerup = ({{ target }}) => {{ log.push(target.id); target.append(card) }}</script>""")
+    verified(browser, "drag", target="Card", to="#bin")
+    assert log_of(browser) == ["bin"]
+
+
+@pytest.mark.parametrize(
+    ("on_drag_over", "effect"),
+    [
+        ("data.effectAllowed == 'copyMove'", "move"),
+        ("data.dropEffect = 'copy'", "copy"),
+        ("data.dropEffect = 'link'", "none"),
+    ],
+)
+def test_source_and_destination_agree_on_an_effect(page, on_drag_over, effect):
+    browser = page(f"""{LOG}<p id=card draggable=true>Card<p id=bin>Bin<script>
+      card.ondragstart = ({{ dataTransfer: data }}) => {{ data.effectAllowed = 'copyMove' }};
+      bin.ondragover = ({{ dataTransfer: data }}) => !({on_drag_over});
+      bin.ondrop = () => {{ log.push('drop') }};
+      card.ondragend = ({{ dataTransfer: data }}) => {{ log.push(data.dropEffect) }}</script>""")
+    (failure if effect == "none" else verified)(browser, "drag", target="Card", to="Bin")
+    assert log_of(browser) == ["drop"] * (effect != "none") + [effect]
+
+
+@pytest.mark.parametrize(
+    ("html", "args", "holds"),
+    [
+        (
+            f"<main>{BOX.replace('200px', '60px')}{TALL}</main>",
+            {"target": "css=main", "dy": 200},
+            "scrollY == 200",
+        ),
+        (
+            f"<body style='margin: 0; height: 100vh; display: flex'><nav style='width: 200px'>{BOX}</nav>"
+            f'<iframe style="flex: 1" srcdoc="{TALL}"></iframe>',
+            {"dy": 300},
+            "frames[0].scrollY == 300",
+        ),
+        (f"<body dir=rtl>{TALL}", {"dx": -300}, "scrollX == -300"),
+        (
+            f"<div style='height: 250px; overflow: auto'>{TALL}<p id=t style='height: 800px'>Title</div>",
+            {"to": "#t"},
+            "Math.abs(t.getBoundingClientRect().y) < 20",
+        ),
+    ],
+)
+def test_a_scroll_moves_what_a_person_would(page, html, args, holds):
+    browser = page(html)
+    verified(browser, "scroll", **args)
+    assert js(browser, holds)

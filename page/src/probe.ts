@@ -12,6 +12,7 @@ import type { Settings } from "./probe/protocol";
 import { runOrder } from "./probe/script";
 import { type Script, settle } from "./probe/settle";
 import { hookSockets } from "./probe/sockets";
+import { keepEffects, reportEffects } from "./probe/transfer";
 import { beginAction, hookWork, reportWork } from "./probe/work";
 
 connect((order) => {
@@ -20,6 +21,7 @@ connect((order) => {
   else if (order.type === "listen") hearRejections();
   else if (order.type === "act") beginAction();
   else if (order.type === "work") reportWork();
+  else if (order.type === "effects") reportEffects(order.changes);
   else void runOrder(order);
 });
 
@@ -33,6 +35,7 @@ function start(): void {
   hookDevices();
   answerQuestions();
   hookHandlers();
+  keepEffects();
   hearRejections();
   // The host's scripts reach this by syntax alone, and no list of the page's globals shows it.
   const holder = getPrototypeOf(async function* () {}) as object;

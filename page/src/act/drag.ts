@@ -1,17 +1,16 @@
 // Dragging. The pointer's part is engine input. HTML drag and drop is replayed as DOM events, because the
 // engine's own would grab the desktop's pointer.
 
-import { flatContains } from "../dom";
+import { flatClosest, flatContains, flatParent } from "../dom";
 import { describe } from "../identity";
 import { nextFrame } from "../lifecycle";
 import { listen } from "../listeners";
 import { type Query, resolve } from "../locate";
 import { armedGuard, arrivalAt, type Receipt, standDown } from "./guard";
 import { preflight, visible } from "./preflight";
-import { elementAt, hitOn, type Point, pointsOn } from "./reach";
+import { coverOf, elementAt, hitOn, obstruction, type Point, pointsOn } from "./reach";
 import { currentSubject, MET, setGoal } from "./subject";
-
-type Cargo = [type: string, data: string][];
+import { type Cargo, cargoOf, concludeEffect, hasAgreedEffect, proposeEffect, transferOf } from "./transfer";
 
 interface Drag {
   /** Set once the engine has tried to start HTML drag and drop. */
@@ -19,6 +18,9 @@ interface Drag {
   data?: DataTransfer;
   isDropped?: boolean;
   pressedAt?: Point;
+  startedIn?: string;
+  /** What the page has added since the press, such as a copy that follows the pointer. */
+  added: Set<Node>;
   hasChanged: boolean;
   observer: MutationObserver;
 }
@@ -43,7 +45,10 @@ listen("dragstart", (event) => {
   const source = event.composedPath().find((node) => node instanceof Element);
   if (!source || drag.source) return;
   const given = event.dataTransfer;
-  const data = transferOf(given?.types.map((type) => [type, given.getData(type)]) ?? []);
+  const data = transferOf({
+    items: given?.types.map((type) => [type, given.getData(type)]) ?? [],
+    allowed: "uninitialized",
+  });
   if (!fire(source, "dragstart", data, { x: event.clientX, y: event.clientY })) return;
   Object.assign(drag, { source, data });
   // From here a page gets no more pointer events.
@@ -52,12 +57,6 @@ listen("dragstart", (event) => {
     new PointerEvent("pointercancel", { bubbles: true, composed: true, pointerId: 1, pointerType: "mouse" }),
   );
 });
-
-function transferOf(cargo: Cargo): DataTransfer {
-  const data = new DataTransfer();
-  for (const [type, text] of cargo) data.setData(type, text);
-  return data;
-}
 
 /** False if the page cancelled it. */
 function fire(element: Element, type: string, dataTransfer: DataTransfer, { x, y }: Point): boolean {
@@ -73,6 +72,14 @@ export function prepareDrop({ target }: { target: Query }): void {
   preflight(destination, [visible]);
 }
 
+/** Its box and value, however the page and its panes are scrolled. */
+function placeOf(element: Element): string {
+  let { x, y, width, height } = element.getBoundingClientRect();
+  for (let above = flatParent(element); above; above = flatParent(above))
+    [x, y] = [x + above.scrollLeft, y + above.scrollTop];
+  return JSON.stringify([...[x, y, width, height].map(Math.round), (element as HTMLInputElement).value]);
+}
+
 export function beginDrag(): void {
   const { element } = currentSubject();
   // Unlike a click's, this release is meant to land somewhere else.
@@ -81,19 +88,19 @@ export function beginDrag(): void {
   const observer = new MutationObserver((records) => {
     // Hover and focus restyle an element without anything being dragged.
     made.hasChanged ||= records.some(({ attributeName }) => attributeName !== "class");
+    for (const { addedNodes } of records) for (const node of addedNodes) made.added.add(node);
   });
-  const made: Drag = { hasChanged: false, observer };
+  const made: Drag = { hasChanged: false, added: new Set(), observer };
   observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
   drag = made;
-  const place = () => {
-    const { x, y, width, height } = element.getBoundingClientRect();
-    return JSON.stringify([x + scrollX, y + scrollY, width, height, (element as HTMLInputElement).value]);
-  };
-  const [before, parent] = [place(), element.parentNode];
+  const parent = element.parentNode;
   setGoal(
     element,
     () => {
-      if (made.isDropped || (!made.source && (element.parentNode !== parent || place() !== before)))
+      if (
+        made.isDropped ||
+        (!made.source && (element.parentNode !== parent || placeOf(element) !== made.startedIn))
+      )
         return MET;
       const note = made.hasChanged
         ? "the page responded, but the element is where it was"
@@ -109,8 +116,9 @@ export async function dragged(): Promise<Cargo | undefined> {
   const guard = armedGuard();
   await guard.arrival("pointerdown", 1);
   await nextFrame();
-  const data = drag?.data;
-  return data?.types.map((type) => [type, data.getData(type)]);
+  // The press alone may have restyled it.
+  if (drag) drag.startedIn ??= placeOf(currentSubject().element);
+  return drag?.data && cargoOf(drag.data);
 }
 
 /** A little further along the way. Sortable lists give up an item's place only once its middle is passed. */
@@ -123,18 +131,32 @@ function past(point: Point): Point {
   return { x: onward("x"), y: onward("y") };
 }
 
+/** Whether a fixed header, footer or the like lies over the element there, and not just what is being dragged. */
+function isUnderBar(element: Element, point: Point): boolean {
+  const hit = elementAt(point);
+  if (!hit || flatContains(element, hit)) return false;
+  const isCarried = (above: Element) =>
+    drag !== undefined && (drag.added.has(above) || above === currentSubject().element);
+  return (
+    /fixed|sticky/.test(getComputedStyle(coverOf(element, hit)).position) &&
+    !flatContains(hit, element) &&
+    !flatClosest(hit, isCarried)
+  );
+}
+
 /** A point on the destination, which what is being dragged may well cover. */
 export function aimDrop(): Point {
   const element = destination as Element;
-  const isOver = ({ x, y }: Point) => document.elementsFromPoint(x, y).includes(element);
+  const isOver = (point: Point) =>
+    document.elementsFromPoint(point.x, point.y).includes(element) && !isUnderBar(element, point);
   const middle = () => {
     const point = pointsOn(element).find(isOver);
     return point && [past(point), point].find(isOver);
   };
   if (!middle() && !hitOn(element))
-    element.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
-  const point = middle() ?? hitOn(element) ?? pointsOn(element)[0];
-  preflight(element, [["receives_events", () => !point && { reason: "it is outside the viewport" }]]);
+    element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+  const point = middle() ?? hitOn(element) ?? pointsOn(element).find((it) => !isUnderBar(element, it));
+  preflight(element, [["receives_events", () => !point && obstruction(element)]]);
   return point as Point;
 }
 
@@ -159,7 +181,8 @@ export async function drop({ cargo, point }: { cargo: Cargo; point: Point }): Pr
       return `${describe(destination)} is covered by ${describe(now)}`;
     }
     over = now;
-    isWelcome = over !== null && !fire(over, "dragover", data, point);
+    proposeEffect(data);
+    isWelcome = over !== null && !fire(over, "dragover", data, point) && hasAgreedEffect(data);
     await nextFrame();
   }
   if (over) fire(over, isWelcome ? "drop" : "dragleave", data, point);
@@ -171,7 +194,10 @@ export async function drop({ cargo, point }: { cargo: Cargo; point: Point }): Pr
 export async function endDrag({ isDropped, point }: { isDropped: boolean; point: Point }): Promise<Receipt> {
   const guard = armedGuard();
   await guard.arrival("pointerup", 1, () => guard.count("pointerdown") === 0);
-  if (drag?.source && drag.data) fire(drag.source, "dragend", drag.data, point);
+  if (drag?.source && drag.data) {
+    concludeEffect(drag.data, isDropped);
+    fire(drag.source, "dragend", drag.data, point);
+  }
   await nextFrame();
   standDown();
   drag?.observer.disconnect();

@@ -18,6 +18,8 @@ const GUARDED = [
   "keypress",
   "keyup",
 ] as const;
+/** These do not leave a shadow tree. */
+const FORM_EVENTS = ["submit", "invalid"] as const;
 type Heard = (typeof GUARDED)[number] | "pointermove" | "wheel";
 
 /** Input that an idle page has not seen after this many pauses went to another frame, or nowhere. */
@@ -57,6 +59,8 @@ export class Guard {
       this.isStopping = !this.admits(target, this);
       this[this.isStopping ? "stopped" : "passed"]++;
       if (event instanceof KeyboardEvent) this.lastKey = event;
+      for (const root of event.composedPath().filter((it) => it instanceof ShadowRoot))
+        for (const inner of FORM_EVENTS) root.addEventListener(inner, hearForm, true);
     }
     const isKept = !this.isStopping && this.intercepts(event, target);
     if (this.isStopping) event.preventDefault();
@@ -103,15 +107,18 @@ let armed: Guard | undefined;
 
 for (const type of [...GUARDED, "pointermove"] as const) listen(type, (event) => armed?.hear(event));
 
-listen("submit", () => {
-  if (armed) armed.isSubmitted = true;
-});
-
-listen("invalid", ({ target }) => {
+function hearForm({ type, target, isTrusted }: Event): void {
+  if (!armed || !isTrusted) return;
+  if (type === "submit") {
+    armed.isSubmitted = true;
+    return;
+  }
   const field = target as HTMLInputElement;
   const label = field.labels?.[0]?.innerText.trim() || field.getAttribute("aria-label") || field.name;
-  if (armed) armed.note ??= `the field ${JSON.stringify(label)} is not valid: ${field.validationMessage}`;
-});
+  armed.note ??= `the field ${JSON.stringify(label)} is not valid: ${field.validationMessage}`;
+}
+
+for (const type of FORM_EVENTS) listen(type, hearForm);
 
 /** Arms the guard for input that the host is about to send. */
 export function arm(admits: (target: Element, guard: Guard) => boolean): Guard {

@@ -125,9 +125,25 @@ export function expectKeys({ to }: { to: Recipient }): string | undefined {
   if (frame) return frame;
   if (to === "focused" || !hasSubject()) begin(focused);
   const element = to === "popup" ? focused : currentSubject().element;
+  if (to === "popup") keepOpenAround(currentSubject().element);
   if (to === "any_field") arm((hit) => matches(hit, ":read-write") || flatContains(element, hit));
   else arm((hit, { passed, stopped }) => passed > 0 || (stopped === 0 && flatContains(element, hit)));
   return undefined;
+}
+
+/** Our Escape is for a control's popup. The engine would also close the dialog or popover that holds the control. */
+function keepOpenAround(control: Element): void {
+  const hasOwnPopover = [...document.querySelectorAll(":popover-open")].some(
+    (it) => !flatContains(it, control),
+  );
+  if (hasOwnPopover || !flatClosest(control, (above) => matches(above, "dialog:modal, :popover-open")))
+    return;
+  const ended = new AbortController();
+  // After the page's own listeners, which go by whether the key has been handled.
+  addEventListener("keydown", (event) => event.key === "Escape" && event.preventDefault(), {
+    signal: ended.signal,
+  });
+  addEventListener("keyup", () => ended.abort(), { capture: true, signal: ended.signal });
 }
 
 /** The engine leaves these chords to the program around it. */
@@ -138,9 +154,9 @@ function undoOrRedo(key: KeyboardEvent): void {
 }
 
 /** Why an Enter that the page has left to the engine has sent no form. */
-function whyUnsubmitted({ lastKey, isSubmitted }: Guard): string | undefined {
-  const field = lastKey?.target;
-  if (!field || lastKey.defaultPrevented || isSubmitted) return undefined;
+function whyUnsubmitted({ lastKey, targets, isSubmitted }: Guard): string | undefined {
+  const field = targets.get("keydown")?.at(-1);
+  if (!field || lastKey?.defaultPrevented || isSubmitted) return undefined;
   if (field instanceof HTMLTextAreaElement) return "Enter did not submit it, but added a line";
   return field instanceof HTMLInputElement && field.form ? "Enter did not submit the form" : undefined;
 }

@@ -241,11 +241,14 @@ export async function clicked({ count, primary }: { count: number; primary: bool
     .get("click")
     ?.some((hit) => flatContains(element, hit) || isOn(element, hit));
   const isComplete = guard.stopped === 0 && (!primary || isList || isClicked === true);
+  const isSingle = isComplete && primary && !isList && count > 1 && !guard.targets.has("dblclick");
   const isIdle = isClicked && skinOf(element) && matches(element, ":checked") === aimed.wasChecked;
   if (!isComplete && count === 1 && hasLostPressedPart(guard, element)) aimed.owed = "click";
   const again = primary && !isClicked && !element.isConnected && successor() !== undefined;
   let note = guard.note;
   if (guard.stopped > 0) note = "the first click moved it away, so the rest was stopped";
+  else if (isSingle)
+    note = "it took the clicks, but the page's response kept them from making a double click";
   else if (isIdle) note = "the box drawn for it took the click, and it has not changed";
   else if (!isComplete) note = "it took the press, and the page's response kept the release from it";
   else if (isList) note ??= "its list does not open: use `select`";
@@ -253,7 +256,7 @@ export async function clicked({ count, primary }: { count: number; primary: bool
   standDown();
   return {
     arrival: arrivalAt(guard),
-    whole: isComplete && !isIdle,
+    whole: isComplete && !isIdle && !isSingle,
     again,
     is_broken_up: aimed.owed !== undefined,
     note,

@@ -3,8 +3,10 @@
 import { matches } from "../aria/native";
 import { labelsOf } from "../aria/relations";
 import { roleOf } from "../aria/role";
+import { isBlank } from "../aria/text";
 import { imageOfArea, isRendered } from "../aria/visibility";
 import { allElements, flatClosest, flatContains, flatParent } from "../dom";
+import { isHandled } from "../handled";
 import { describe } from "../identity";
 import { nextFrame } from "../lifecycle";
 import { CONTROLS } from "../see/kinds";
@@ -20,6 +22,15 @@ export interface Point {
 const FRACTIONS = [0.5, 0.2, 0.8, 0.04, 0.96];
 const TALLEST_SKIN = 64;
 const SPOTS = FRACTIONS.flatMap((y) => FRACTIONS.map((x) => ({ x, y })));
+const PLACES = [
+  ["center", "nearest"],
+  ["start", "nearest"],
+  ["end", "nearest"],
+  ["center", "center"],
+  ["center", "start"],
+  ["center", "end"],
+  ["center", "center"],
+] as const;
 
 export function elementAt({ x, y }: Point): Element | null {
   let element = document.elementFromPoint(x, y);
@@ -119,19 +130,43 @@ export function pointsOn(element: Element): Point[] {
     });
 }
 
-/** A point that hits the element and no control within it, such as a row's Delete button or a label's link. */
-export function hitOn(element: Element, points = pointsOn(element)): Point | undefined {
+/** A tall tree item has only its first line to itself. */
+function pointsOnFirstWords(element: Element): Point[] {
+  const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  while (texts.nextNode() && isBlank(texts.currentNode.nodeValue ?? ""));
+  if (!(texts.currentNode instanceof Text)) return [];
+  const { x, y, width, height } = unzoomed(element, boxOf(texts.currentNode));
+  return [{ x: Math.floor(x + width / 2), y: Math.floor(y + height / 2) }];
+}
+
+/** Whether a part of the element would take a press for an end of its own, as a row's Delete or label does. */
+function isControlWithin(element: Element, part: Element): boolean {
+  if (isControl(part)) return true;
+  const takesPress = isHandled(part) || (part instanceof HTMLLabelElement && part.control !== null);
+  return takesPress && part.textContent.trim() !== element.textContent.trim();
+}
+
+/** A point that hits the element and no control within it. */
+export function hitOn(element: Element, exactly?: Point[]): Point | undefined {
   const surfaces = surfacesOf(element);
   const inner = new Map<Element, Point>();
-  for (const point of points) {
+  const isFree = (point: Point) => {
     const hit = elementAt(point);
-    if (!isOn(element, hit)) continue;
-    const taker = flatClosest(hit, (above) => surfaces.includes(above) || isControl(above)) as Element;
-    if (surfaces.includes(taker)) return point;
-    if (!inner.has(taker)) inner.set(taker, point);
-  }
+    if (!isOn(element, hit)) return false;
+    const taker = flatClosest(
+      hit,
+      (above) => surfaces.includes(above) || isControlWithin(element, above),
+    ) as Element;
+    // An item does not stand for the items below it.
+    const isNested = isControl(element) && roleOf(taker) === roleOf(element);
+    if (!inner.has(taker) && !isNested) inner.set(taker, point);
+    return surfaces.includes(taker);
+  };
+  const free = exactly
+    ? exactly.find(isFree)
+    : (pointsOn(element).find(isFree) ?? pointsOnFirstWords(element).find(isFree));
   // A mere wrapper stands for what fills it.
-  return element instanceof HTMLInputElement ? undefined : inner.values().next().value;
+  return free ?? (element instanceof HTMLInputElement ? undefined : inner.values().next().value);
 }
 
 /** The whole banner or dialog that `hit` is a part of. */
@@ -163,20 +198,20 @@ export interface Approach {
 
 /** Preflights an element and returns a point that hits it. */
 export async function reach(element: Element, approach: Approach): Promise<Point> {
-  const { checks, points = () => pointsOn(element), scrolls = scrollsTo(element) } = approach;
+  const { checks, points, scrolls = scrollsTo(element) } = approach;
   preflight(element, checks);
-  let hit = hitOn(element, points());
+  let hit = hitOn(element, points?.());
   if (hit) return hit;
   const before = JSON.stringify(boxOf(element));
   for (const scroll of scrolls) {
     scroll();
-    if (hitOn(element, points())) break;
+    if (hitOn(element, points?.())) break;
   }
   // The page hears of a scroll at its next frame, and may then close a menu or reuse a row.
   if (JSON.stringify(boxOf(element)) !== before) await nextFrame();
   const receivesEvents = () => {
-    hit = hitOn(element, points());
-    return !hit && obstruction(element, points());
+    hit = hitOn(element, points?.());
+    return !hit && obstruction(element, points?.());
   };
   preflight(element, [...checks, ["receives_events", receivesEvents]]);
   return hit as unknown as Point;
@@ -186,8 +221,11 @@ function scrollsTo(element: Element): (() => void)[] {
   const drawn = surfacesOf(element).findLast(isRendered) ?? element;
   const boxed = drawn instanceof HTMLAreaElement ? imageOfArea(drawn) : drawn;
   const shown = boxed?.getClientRects().length ? boxed : (boxed?.firstElementChild ?? boxed);
-  return (["center", "start", "end", "center"] as const).map(
-    (block) => () => shown?.scrollIntoView({ block, inline: "nearest", behavior: "instant" }),
+  // A sticky header or column may lie over any one place.
+  return PLACES.map(
+    ([block, inline]) =>
+      () =>
+        shown?.scrollIntoView({ block, inline, behavior: "instant" }),
   );
 }
 

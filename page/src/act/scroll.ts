@@ -1,6 +1,6 @@
 // Scrolling: which box to scroll, where the wheel reaches it, and how far it went.
 
-import { flatClosest } from "../dom";
+import { flatClosest, flatParent } from "../dom";
 import { frameIdOf } from "../frames";
 import { describe } from "../identity";
 import { nextFrame } from "../lifecycle";
@@ -32,8 +32,12 @@ export function scrollerAround(element: Element | null, axis: Axis): Element | u
   return flatClosest(element, (above) => scrolls(above, axis)) ?? undefined;
 }
 
+/** Of the part that fits in the viewport. */
+function area(element: Element): number {
+  return Math.min(element.clientWidth, innerWidth) * Math.min(element.clientHeight, innerHeight);
+}
+
 function largest(elements: Element[]): Element | undefined {
-  const area = (element: Element) => element.clientWidth * element.clientHeight;
   return elements.sort((a, b) => area(b) - area(a))[0];
 }
 
@@ -44,6 +48,13 @@ function mainScroller(axis: Axis): Element | undefined {
   const within = (scope?: Element) =>
     largest([...(scope ? [scope] : []), ...allElements(scope)].filter((it) => scrolls(it, axis)));
   return (layer && within(layer)) || (scrolls(root(), axis) ? root() : within());
+}
+
+/** A panel stands for the body that fills it, but an article not for a block of code in it. */
+function scrollerFor(element: Element, axis: Axis): Element | undefined {
+  if (scrolls(element, axis)) return element;
+  const inside = largest(allElements(element).filter((it) => scrolls(it, axis)));
+  return inside && area(inside) * 3 > area(element) ? inside : (scrollerAround(element, axis) ?? inside);
 }
 
 function positionOf(scroller: Element): Point {
@@ -81,14 +92,12 @@ export async function prepareScroll(request: Scroll): Promise<Route> {
   else if (!force) preflight(element, [visible]);
   const frame = frameIdOf(element);
   if (frame) return { by: "frame", frame };
-  const inside = () => largest(allElements(element).filter((it) => scrolls(it, axis)));
   const isSurface = target && !edge && /^(canvas|svg)$/.test(element.localName);
-  const own = () => (scrolls(element, axis) ? element : (inside() ?? scrollerAround(element, axis)));
-  const scroller = isSurface ? undefined : target ? own() : mainScroller(axis);
+  const scroller = isSurface ? undefined : target ? scrollerFor(element, axis) : mainScroller(axis);
+  const middle = target ? null : elementAt({ x: innerWidth / 2, y: innerHeight / 2 });
+  const inner = middle && (!scroller || area(middle) > area(scroller)) && frameIdOf(middle);
+  if (inner) return { by: "frame", frame: inner };
   if (!scroller) {
-    const middle = !target && elementAt({ x: innerWidth / 2, y: innerHeight / 2 });
-    const inner = middle && frameIdOf(middle);
-    if (inner) return { by: "frame", frame: inner };
     if (edge) return { by: "nothing", note: "nothing scrolls: all of it is in view" };
     // A map or a chart takes the wheel without scrolling.
     const at = target ? await reach(element, { checks: [] }) : { x: innerWidth >> 1, y: innerHeight >> 1 };
@@ -102,6 +111,8 @@ export async function prepareScroll(request: Scroll): Promise<Route> {
   turnTo(scroller);
   const from = positionOf(scroller);
   const style = getComputedStyle(scroller);
+  // The page takes its direction from its body.
+  const { direction } = scroller === root() && document.body ? getComputedStyle(document.body) : style;
   // Right-to-left and bottom-up boxes count from their far end.
   const within = (value: number, spare: number, isReversed: boolean) =>
     isReversed ? Math.min(Math.max(value, -spare), 0) : Math.min(Math.max(value, 0), spare);
@@ -110,7 +121,7 @@ export async function prepareScroll(request: Scroll): Promise<Route> {
     x: within(
       from.x + by.x,
       scroller.scrollWidth - scroller.clientWidth,
-      style.direction === "rtl" || style.flexDirection === "row-reverse",
+      direction === "rtl" || style.flexDirection === "row-reverse",
     ),
     y: within(
       edge ? far[edge] : from.y + by.y,
@@ -166,9 +177,13 @@ export async function scrolled(): Promise<void> {
 export async function scrollIntoView(request: Aimed): Promise<Point> {
   const element = hold(request);
   preflight(element, [visible]);
+  const room = {
+    width: Math.min(scrollerAround(flatParent(element), "x")?.clientWidth ?? Infinity, innerWidth),
+    height: Math.min(scrollerAround(flatParent(element), "y")?.clientHeight ?? Infinity, innerHeight),
+  };
   const spot = () => {
     const { x, y, width, height } = boxOf(element);
-    return { x: x + Math.min(width, innerWidth) / 2, y: y + Math.min(height, innerHeight) / 2 };
+    return { x: x + Math.min(width, room.width) / 2, y: y + Math.min(height, room.height) / 2 };
   };
   centre(element, spot);
   setGoal(

@@ -39,6 +39,8 @@ interface Subject {
   /** Whether it still is what the target meant. */
   isAsFound(): boolean;
   shown?: Identity | undefined;
+  /** What the target itself named, which may only stand for the element. */
+  named?: Element;
 }
 
 interface Goal {
@@ -66,6 +68,7 @@ export function hold({ target }: Aimed, purpose?: Purpose): Element {
     const found = resolve(target, purpose?.fits);
     const element = purpose ? controlFor(found, purpose) : found;
     begin(element);
+    currentSubject().named = found;
     if (isRef(target)) {
       const shown = shownFor(target);
       currentSubject().isAsFound = () => !changeSince(shown, found);

@@ -206,6 +206,14 @@ function checksBeforeFocus(field: Element, force: boolean | undefined): Check[] 
   return force ? usable : [visible, ...usable, notShutOut];
 }
 
+/** The paragraph or the like that the target named, in an editor that holds more. */
+function namedPart(): HTMLElement | undefined {
+  const { element, named } = currentSubject();
+  const isInside =
+    named instanceof HTMLElement && named !== element && isEditingHost(element) && element.contains(named);
+  return isInside && letters(named.innerText) !== letters(textOf(element)) ? named : undefined;
+}
+
 /** Checks and focuses a field. It changes nothing yet. */
 export function prepareFill(request: Aimed & { text: string }): Field {
   const element = hold(request, FILLING);
@@ -217,9 +225,14 @@ export function prepareFill(request: Aimed & { text: string }): Field {
   if (isPicker(element)) element.focus();
   else preflight(element, [takesFocus, editable]);
   if (!takesText(element) && !isPicker(element)) return prepareStepper(element, request.text);
-  expectText(element, pendingText);
+  const part = namedPart();
+  expectText(
+    element,
+    part ? textOf(element).replace(part.innerText, () => pendingText) : pendingText,
+    pendingText,
+  );
   watchForChange(element);
-  return isEditingHost(element) ? "editor" : "text";
+  return isEditingHost(element) && !part ? "editor" : "text";
 }
 
 /** Readies the subject for text that only filters its options. */
@@ -235,8 +248,9 @@ export async function replaceText(): Promise<void> {
     element.value = pendingText;
     return announceChange(element);
   }
-  if (isEditingHost(element) && getSelection()?.isCollapsed && element.textContent) {
-    getSelection()?.selectAllChildren(element);
+  const part = namedPart();
+  if (part || (isEditingHost(element) && getSelection()?.isCollapsed && element.textContent)) {
+    getSelection()?.selectAllChildren(part ?? element);
     await nextTask();
   }
   preflight(element, [keepsFocus, editable]);
@@ -244,7 +258,7 @@ export async function replaceText(): Promise<void> {
     return overwrite(element, pendingText);
   if (isTextControl(element)) element.select();
   if (pendingText) insert(element, pendingText);
-  else if (canonical(element, textOf(element)) || element.querySelector("img"))
+  else if (canonical(element, textOf(part ?? element)) || (part ?? element).querySelector("img"))
     document.execCommand("delete");
 }
 
@@ -363,7 +377,10 @@ export function prepareTyping(request: Aimed & { text: string }): "text" | "pick
   limitUndoHistory();
   const hadCaret = hasFocus(element) && getSelection()?.type !== "None";
   preflight(element, [...checksBeforeFocus(element, force), takesFocus, editable]);
-  if (!hadCaret) placeCaret(element);
+  const part = namedPart();
+  const isCaretThere = hadCaret && (!part || part.contains(getSelection()?.focusNode ?? null));
+  if (!isCaretThere && part) getSelection()?.collapse(part, part.childNodes.length);
+  else if (!isCaretThere) placeCaret(element);
   if (text.includes("\t") || (element instanceof HTMLInputElement && /[\r\n]/.test(text))) return "other";
   const before = textOf(element);
   if (isTextControl(element)) {

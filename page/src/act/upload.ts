@@ -1,6 +1,7 @@
 // File inputs. The engine's chooser sets the files, so the page gets trusted events and reads them from disk.
 
 import { matches } from "../aria/native";
+import { flatClosest } from "../dom";
 import { AgentError } from "../errors";
 import { describe } from "../identity";
 import { nextTask } from "../lifecycle";
@@ -8,7 +9,7 @@ import { listen } from "../listeners";
 import { allElements } from "../locate";
 import { arm, armedGuard, standDown } from "./guard";
 import { enabled, preflight } from "./preflight";
-import { elementAt, type Point, reach } from "./reach";
+import { elementAt, type Point, pointsOn, reach } from "./reach";
 import { type Aimed, hold, MET, setGoal, turnTo } from "./subject";
 
 /** The names that an input last took. Pages empty theirs at once, and some never put it in the document. */
@@ -54,12 +55,16 @@ export async function prepareUpload(request: Aimed & { names: string[] }): Promi
   if (names.length > 1 && !input.multiple)
     throw new AgentError("INVALID_ARGS", `${describe(input)} takes one file`);
   turnTo(input);
+  // A press outside a popover would close it.
+  const popover = flatClosest(input, (above) => matches(above, ":popover-open"));
   const grid = [0.5, 0.02, 0.9].flatMap((x) =>
     [0.5, 0.02, 0.9].map((y) => ({ x: Math.floor(x * innerWidth), y: Math.floor(y * innerHeight) })),
   );
   const points = () =>
-    grid.filter((point) => !elementAt(point)?.matches("iframe, frame, object, embed, select"));
-  const point = await reach(document.documentElement, { checks: [], points, scrolls: [] });
+    (popover ? pointsOn(popover) : grid).filter(
+      (point) => !elementAt(point)?.matches("iframe, frame, object, embed, select"),
+    );
+  const point = await reach(popover ?? document.documentElement, { checks: [], points, scrolls: [] });
   arm(() => {
     input.click();
     return false;

@@ -7,6 +7,7 @@ import {
   AGENT_READY,
   type Capture,
   DESCRIBE,
+  type Effects,
   HANDLED,
   HANDSHAKE,
   type Order,
@@ -17,6 +18,7 @@ import {
   type Settings,
   TO_AGENT,
   TO_PROBE,
+  TRANSFER,
   type Work,
 } from "../probe/protocol";
 import { describe } from "./element";
@@ -80,6 +82,15 @@ export function askProbe(question: Question, element: Element): unknown {
   answer = "null";
   globalThis.probe?.port.dispatchEvent(new FocusEvent(QUESTION + question, { relatedTarget: element }));
   return JSON.parse(answer);
+}
+
+/** Makes the changes to the effects that the page sees on the data, and returns them. */
+export function askAboutTransfer(dataTransfer: DataTransfer, changes: Partial<Effects>): Effects {
+  answer = "[]";
+  globalThis.probe?.port.dispatchEvent(new DragEvent(TRANSFER, { dataTransfer }));
+  order({ type: "effects", changes });
+  const [effectAllowed = "uninitialized", dropEffect = "copy"] = JSON.parse(answer);
+  return { effectAllowed, dropEffect };
 }
 
 export function order(order: Order): void {

@@ -14,10 +14,19 @@ export type Question = "component" | "properties";
 /** The event on the port whose `detail` says whether a script listens to its `relatedTarget` for `PRESSES`. */
 export const HANDLED = "handled";
 export const PRESSES = ["click", "dblclick", "mousedown", "pointerdown"];
+/** The event on the port whose `dataTransfer` the next `effects` order is about. */
+export const TRANSFER = "transfer";
 export const TO_AGENT = "report";
 export const TO_PROBE = "order";
 
 export type Level = "debug" | "log" | "info" | "warn" | "error";
+
+export type Effect = DataTransfer["dropEffect"];
+
+export interface Effects {
+  effectAllowed: string;
+  dropEffect: Effect;
+}
 
 export interface Capture {
   capture_request_bodies: boolean;
@@ -48,6 +57,7 @@ export type Order =
   | RunOrder
   | ({ type: "capture" } & Capture)
   | { type: "described"; json: string }
+  | { type: "effects"; changes: Partial<Effects> }
   | { type: "start" }
   | { type: "listen" }
   | { type: "act" }

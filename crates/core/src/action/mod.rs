@@ -68,6 +68,8 @@ pub(crate) struct Action<'a> {
     reader: Option<Agent>,
     /// What the last step read back by itself.
     finding: Option<Finding>,
+    /// When the element was first found to be covered.
+    covered_since: Option<Instant>,
     steps: Vec<Step>,
     post_state: Option<PostState>,
     delivery: Delivery,
@@ -127,6 +129,7 @@ impl<'a> Action<'a> {
             guards: Vec::new(),
             reader: None,
             finding: None,
+            covered_since: None,
             steps: Vec::new(),
             post_state: None,
             delivery: Delivery::NotDelivered,
@@ -197,15 +200,17 @@ impl<'a> Action<'a> {
             located.agent.check_shown(self.call)?;
         }
         args["force"] = self.manner.force.into();
-        let takes_no_focus = |error: &Error| {
-            let checks = error.details.as_ref().and_then(|details| details["checks"].as_array());
-            checks.and_then(|checks| checks.last()).is_some_and(|failed| failed["check"] == "focusable")
-        };
         match located.call(self.call, method, args.clone()) {
             // A frame of another origin cannot take the focus by script until a person has used it.
-            Err(error) if takes_no_focus(&error) && located.agent.parent()?.is_some() => {
+            Err(error)
+                if failed_check(&error)["check"] == "focusable" && located.agent.parent()?.is_some() =>
+            {
                 located.agent.activate(self.call)?;
                 located.call(self.call, method, args)
+            }
+            Err(error) if method == "aim" && failed_check(&error)["occluder"].is_object() => {
+                self.lift_pointer_if_stuck(&located.agent);
+                Err(error)
             }
             prepared => prepared,
         }
@@ -361,6 +366,12 @@ pub(crate) fn unless_interrupted<T>(result: Result<T>) -> Result<Option<T>> {
         Err(error) if matches!(error.code, DialogOpen | StaleRef | WindowNotFound) => Ok(None),
         result => result.map(Some),
     }
+}
+
+/// The preflight check that an error reports, or null.
+fn failed_check(error: &Error) -> &Value {
+    let checks = error.details.as_ref().and_then(|details| details["checks"].as_array());
+    checks.and_then(|checks| checks.last()).unwrap_or(&Value::Null)
 }
 
 fn stopped() -> Error {

@@ -1,16 +1,20 @@
 //! Clicking and hovering.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Action, Mechanism, Receipt, Step, stopped};
 use crate::agent::Agent;
-use crate::engine::{Button, Input, Point};
+use crate::engine::{Button, Done, Input, Point};
 use crate::keys::Modifiers;
 use crate::target::{Located, Target, until_ready};
 use crate::{Call, Delivery, Error, ErrorCode, Result};
+
+/// Long enough for a hover menu to slide open, should the element be in one.
+const TIME_TO_UNCOVER: Duration = Duration::from_millis(700);
+const OFF_THE_PAGE: Point = Point { x: -1.0, y: -1.0 };
 
 #[derive(Clone, Copy)]
 pub(crate) struct Click {
@@ -148,6 +152,13 @@ impl Action<'_> {
             self.send(&located.agent, vec![Input::Move(at)])?;
             self.receive(&located.agent, "hover", "hovered", Value::Null).map(drop)
         })
+    }
+
+    /// What covers an element may be a menu or tooltip that only our resting pointer keeps open.
+    pub(super) fn lift_pointer_if_stuck(&mut self, agent: &Agent) {
+        if self.covered_since.get_or_insert_with(Instant::now).elapsed() > TIME_TO_UNCOVER {
+            agent.window.view.send_input(vec![Input::Move(OFF_THE_PAGE)], Done::new(drop));
+        }
     }
 
     /// The place in the window for a press in the agent's frame, which no other frame will then take.
