@@ -33,6 +33,9 @@ def test_objects_are_readable(page):
         "log(document.querySelector('p'))": '<p id="x">',
         "error(new RangeError('far'))": "RangeError: far",
         "error(new Error('outer', {cause: 'inner'}))": 'Error: outer, caused by "inner"',
+        "log(Object.assign(new Error('no'), {status: 404}))": "Error: no {status: 404}",
+        "log(new AggregateError([new Error('a')], 'all'))": "AggregateError: all {errors: [Error: a]}",
+        "log(new Headers({a: 'b'}), new Date(NaN))": 'Headers {a: "b"} Invalid Date',
         "log(new Uint8Array([1, 2]))": "Uint8Array [1, 2]",
         "log(document.querySelectorAll('p'))": 'NodeList [<p id="x">]',
         "log(new DOMPoint(1, 2))": "DOMPoint {x: 1, y: 2, z: 0, w: 1}",
@@ -88,12 +91,14 @@ def test_a_module_names_the_import_that_failed(page, site):
     assert js(browser, "ran") and not texts(browser, text="classic.js")
 
 
-def test_a_script_of_another_origin_says_why_it_is_mute(page, other_site):
+def test_a_mute_error_names_its_script_and_the_way_to_its_message(page, browser, other_site, tmp_path):
     script = Response("throw new Error('from the CDN')", headers={"Content-Type": "text/javascript"})
     url = other_site.route("/lib.js", lambda _: script)
-    assert (
-        "another origin" in first(page(f"<script src={url}></script>"), "console", type="exception")["text"]
-    )
+    assert "`crossorigin`" in first(page(f"<script src={url}></script>"), "console", url=url)["text"]
+    (tmp_path / "index.html").write_text("<script src=app.js></script>")
+    (tmp_path / "app.js").write_text("missing()")
+    browser.call("open", url=str(tmp_path / "index.html"))
+    assert "over HTTP" in first(browser, "console", url=(tmp_path / "app.js").as_uri())["text"]
 
 
 def test_every_frame_and_popup(browser, site, other_site):

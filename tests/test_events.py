@@ -113,3 +113,17 @@ def test_mutations_within_a_selector_survive_navigation(page):
     assert [(node["tag"], node["text"]) for node in children["added"]] == [("li", "Tea")]
     js(browser, "for (let n = 0; n < 500; n++) cart.append('x')")
     assert len(first(browser, "events", truncated=True)["records"]) == 100
+
+
+def test_watchers_reach_shadow_trees_and_hear_their_root_replaced(page):
+    shadow = "<template shadowrootmode=open><label>Gift <input type=checkbox></label></template>"
+    browser = page(f"<main><div id=cart>{shadow}</div></main><p id=clock></p>")
+    browser.call("instrument", mutations=True, mutation_selector="#cart")
+    browser.call("listen", id="ticks", selector="input", event="change")
+    browser.call("check", target="Gift")
+    js(browser, "clock.append('tick'); cart.shadowRoot.append('inside')")
+    js(browser, "cart.outerHTML = '<ul id=cart></ul>'")
+    assert [it["event"] for it in payloads(browser, "events", kinds=["dom"])] == ["change"]
+    inside, replaced = (it["records"] for it in payloads(browser, "events", kinds=["mutation"]))
+    assert [it["added"][0]["text"] for it in inside] == ["inside"]
+    assert [it["added"][0]["tag"] for it in replaced] == ["ul"]

@@ -156,3 +156,36 @@ def test_recording_can_be_turned_off(page, site):
     browser.call("instrument", network=False)
     js(browser, "fetch('/unseen').then(it => it.text())")
     assert site.received("/unseen") and not payloads(browser, "network", url="unseen")
+
+
+def test_a_failed_fetch_is_listed_with_its_bodies(page, site):
+    site.route("/bad", lambda _: Response("no such tea", 422))
+    site.route("/good", lambda _: "fine")
+    browser = page("")
+    browser.call("instrument", capture_request_bodies=True, capture_response_bodies=True)
+    js(
+        browser,
+        "for (const path of ['/good', '/bad']) await fetch(path, {method: 'POST', body: 'to ' + path})",
+    )
+    first(browser, "network", body="no such tea")
+    assert [it.get("body") for it in payloads(browser, "network", failed=True)] == [
+        "to /bad",
+        None,
+        "no such tea",
+    ]
+
+
+def test_a_password_in_an_address_is_not_logged(browser, site, refusing_url):
+    socket_url = refusing_url.replace("http://", "ws://me:s3cret@")
+    url = site.page(f"<script>new WebSocket('{socket_url}'); throw new Error('x')</script>")
+    with_login = url.replace("://", "://me:s3cret@")
+    for address in [site.route("/old", lambda _: Response.redirect(with_login)), with_login]:
+        browser.call("open", url=address)
+    first(browser, "network", phase="close")
+    assert first(browser, "console", type="exception")["url"] == url
+    assert "s3cret" not in str(browser.call("events"))
+
+
+def test_a_long_address_says_that_it_is_cut(page):
+    browser = page("<script>fetch('/long?' + 'x'.repeat(3000))</script>")
+    assert first(browser, "network", phase="response")["url"].endswith("x…")

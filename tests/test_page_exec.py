@@ -234,6 +234,18 @@ def test_styles(show, site, other_site):
     )
 
 
+def test_rules_that_hold_only_in_some_places(show):
+    run = show("""<style>@scope (nav) { p { top: 1px } } @scope (main) { p { top: 2px } }
+        @container (min-width: 9px) { p { top: 3px } }</style><main><p>text</main>
+        <script>const own = new CSSStyleSheet(); own.replaceSync('p { top: 4px }')
+        document.adoptedStyleSheets = [own]</script>""")
+    assert [(it["cssText"][9], it.get("only_if")) for it in run("CSS.getMatchedRules", selector="p")] == [
+        ("2", None),
+        ("3", "@container (min-width: 9px)"),
+        ("4", None),
+    ]
+
+
 def test_pointer_and_focus(show):
     run = show("<button id=a>A</button><br><input id=b>" + LOG % ["click", "mouseover", "focus", "blur"])
     for cmd, selector, event in [

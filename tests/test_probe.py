@@ -110,6 +110,24 @@ def test_a_captured_stream_still_arrives_piece_by_piece(page, site):
     assert first(browser, "network", phase="response-body")["body"] == "first " * 200 + "last"
 
 
+def test_a_page_can_stop_a_captured_stream(page, site):
+    def pieces():
+        yield "first " * 200
+        site.closed.wait(30)
+
+    site.route("/stream", lambda _: Response(pieces(), headers={"Content-Type": "text/event-stream"}))
+    site.route("/whole", lambda _: "all")
+    browser = page("")
+    browser.call("instrument", capture_response_bodies=True)
+    js(browser, "const it = (await fetch('/stream')).body.getReader(); await it.read(); await it.cancel()")
+    eventually(lambda: "pending" not in browser.call("network"))
+    assert first(browser, "network", phase="response-body")["body"].startswith("first")
+    assert js(browser, "const it = await fetch('/whole'); [it.body === it.body, await it.text()]") == [
+        True,
+        "all",
+    ]
+
+
 def test_an_endless_flood_stays_in_its_own_process(start_host, site):
     host = start_host()
     host.open(site.page("<title>Calm</title>"))

@@ -88,6 +88,7 @@ def test_a_proxy_carries_only_its_own_session(site, other_site, browser):
     "option",
     [
         {"user_agent": "a\r\nX-Injected: 1"},
+        {"user_agent": "Bot/1.0 +https://example.test/bot"},
         {"locale": "German, please"},
         {"scale": 1.5},
         {"color_scheme": "blue"},

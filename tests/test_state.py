@@ -127,12 +127,22 @@ def test_files_as_people_save_them(browser, tmp_path):
         "2040-01-01T01:00:00+01:00",
         "2040-01-01 00:00:00",
     ]
-    expiries += ["Sun, 01 Jan 2040 00:00:00 GMT", "Sun, 01-Jan-2040 00:00:00 GMT"]
+    expiries += ["Sun, 01 Jan 2040 00:00:00 GMT", "Sun, 01-Jan-2040 00:00:00 GMT", "2040-01-01 00:00:00 UTC"]
+    expiries += ["Sunday, 01-Jan-40 00:00:00 GMT", "Sun Jan  1 00:00:00 2040"]
+    expiries += ["Sun Jan 01 2040 01:00:00 GMT+0100 (Central European Standard Time)"]
+    raw = {
+        "Host raw": "https://.shop.test/",
+        "Name raw": "sid",
+        "Content raw": "café",
+        "Send for raw": "true",
+    }
+    raw |= {"Expires": "01-01-2040 01:00:00", "Expires raw": str(IN_2040), "HTTP only raw": "true"}
     files = [
         NETSCAPE.encode(),
         NETSCAPE.replace("\n", "\r\n\r\n").encode("utf-8-sig"),
         NETSCAPE.replace("\t", "    ").lower().replace("#httponly", "#HttpOnly").encode(),
         NETSCAPE.encode("utf-16"),
+        json.dumps([raw]).encode(),
         f"\n{export(expirationDate=IN_2040)}\n".replace("\n", "\r\n").encode("utf-8-sig"),
         *(export(expires=expiry).encode() for expiry in expiries),
     ]
@@ -179,3 +189,22 @@ def test_a_cookie_is_listed_as_soon_as_a_script_has_set_it(browser, site):
         js(browser, f"for (let at = 0; at <= 200; at++) document.cookie = `last={n}.${{at}}`")
         assert [cookie.value for cookie in browser.cookies().cookies] == [f"{n}.200"]
     assert "blob:" not in str(browser.network())
+
+
+def stored(site, **items):
+    held = [{"name": name, "value": value} for name, value in items.items()]
+    return json.dumps({"origins": [{"origin": site.origin, "localStorage": held}]})
+
+
+def test_storage_that_does_not_fit_beside_the_sessions_changes_nothing(browser, site, tmp_path):
+    browser.call("open", url=site.page("<script>localStorage.own = 'x'.repeat(3e6)</script>"))
+    (tmp_path / "big.json").write_text(stored(site, a="small", b="y" * 3_000_000))
+    assert "5 MB" in failure(browser, "load_state", path=tmp_path / "big.json").message
+    assert js(browser, "Object.keys(localStorage)") == ["own"]
+
+
+def test_half_of_a_character_spoils_no_file(browser, site, tmp_path):
+    (tmp_path / "cut.json").write_text(stored(site, cut="😀\ud83d", text="\\ud83d"))
+    browser.call("load_state", path=tmp_path / "cut.json")
+    browser.call("open", url=site.page(""))
+    assert js(browser, "({...localStorage})") == {"cut": "😀\ufffd", "text": "\\ud83d"}

@@ -38,6 +38,10 @@ export function allElements(root: ParentNode = document, found: Element[] = []):
   return found;
 }
 
+export function shadowRootsIn(root: ParentNode): ShadowRoot[] {
+  return [root as Element, ...allElements(root)].flatMap(({ shadowRoot }) => shadowRoot ?? []);
+}
+
 /** The elements, in document order, that pass a test of their text. Inside one that fails, none is tried. */
 export function withTextThat(elements: Element[], test: (element: Element) => boolean): Element[] {
   const failed = new Set<Element | null>();

@@ -383,6 +383,8 @@ class Traffic(_records.Record):
     """Says which of the events asked for are no longer held."""
     pending: list[Pending]
     """The oldest requests that have not ended."""
+    more_pending: int | None
+    """How many others have not ended."""
     har: HarFile | None
 
 

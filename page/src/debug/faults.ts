@@ -6,8 +6,6 @@ import { preview } from "../probe/preview";
 import { type Need, report, say, shortUrl, throttleOf } from "./report";
 
 const MAX_TEXT = 8000;
-const MUTED =
-  "Script error in a script from another origin. The engine gives its message only if its tag has `crossorigin`.";
 
 const faults = throttleOf("page errors");
 
@@ -19,13 +17,28 @@ listen("securitypolicyviolation", onViolation);
 
 function onException(event: ErrorEvent): void {
   if (!faults.admits()) return;
+  if (event.message === "Script error." && !event.filename) {
+    const script = document.currentScript;
+    const url = (script instanceof HTMLScriptElement && script.src) || location.href;
+    const text = `Script error. The engine withholds its message ${whyMuted(url)}.`;
+    say({ type: "exception", level: "error", text }, { url });
+    return;
+  }
   const thrown: unknown = quietly(() => event.error);
   const isError = thrown instanceof Error || thrown instanceof DOMException;
-  const message = event.message === "Script error." && !event.filename ? MUTED : event.message;
-  const text = isError || thrown === null || thrown === undefined ? message : `Uncaught ${preview(thrown)}`;
+  const isTold = isError || thrown === null || thrown === undefined;
+  const text = isTold ? event.message : `Uncaught ${preview(thrown)}`;
   const stack = isError && thrown.stack ? cut(thrown.stack, MAX_TEXT) : undefined;
-  const place = { url: event.filename || location.href, line: event.lineno, column: event.colno };
+  // The engine names code from `eval` so.
+  const url = event.filename && event.filename !== "undefined" ? event.filename : location.href;
+  const place = { url, line: event.lineno, column: event.colno };
   say({ type: "exception", level: "error", text: cut(text, MAX_TEXT), stack }, place);
+}
+
+function whyMuted(url: string): string {
+  if (url.startsWith("file:")) return "in a local file: serve the folder over HTTP to see it";
+  if (url.startsWith("about:") || origin === "null") return "in a `srcdoc` or sandboxed frame";
+  return "for a script of another origin, unless its tag has `crossorigin`";
 }
 
 function onUnusable(element: Element): void {

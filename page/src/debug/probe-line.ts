@@ -129,7 +129,11 @@ function hear(heard: ProbeReport): void {
   } else if (heard.type === "socket") {
     const { type: _, id, protocols, ...details } = heard;
     const payload = { transport: "websocket", request_id: `${idPrefix}-${id}`, ...details };
-    report({ about: "event", of: "network", payload: { ...payload, protocols: protocols?.split(",") } });
+    report({
+      about: "event",
+      of: "network",
+      payload: { ...payload, url: shortUrl(heard.url), protocols: protocols?.split(",") },
+    });
   } else {
     const url = shortUrl(URL.parse(heard.url, document.baseURI)?.href.split("#")[0] ?? heard.url);
     report({ ...heard, about: heard.type, id: `${idPrefix}-${heard.id}`, url } as Report);

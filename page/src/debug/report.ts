@@ -7,6 +7,8 @@ import { Throttle } from "../probe/throttle";
 const BATCH = 50;
 const MAX_URL = 2000;
 const MAX_STACK_FRAMES = 20;
+/** The user name and password in an address. */
+const LOGIN = /(?<=:\/\/)[^\s/?#]*@/g;
 
 export interface Message {
   type: "console" | "exception" | "rejection" | "csp" | "dropped";
@@ -53,13 +55,16 @@ function flush(): void {
   unsent = [];
 }
 
+/** As core's `logged_url`. */
 export function shortUrl(url: string): string {
-  return url.slice(0, MAX_URL);
+  const safe = url.replace(LOGIN, "");
+  return safe.length > MAX_URL ? `${safe.slice(0, MAX_URL)}…` : safe;
 }
 
 /** Logs a console message, at `place` or else where its stack begins. Only an error keeps its stack. */
 export function say({ stack, ...message }: Message, place?: Place): void {
   const frames = (stack ?? "")
+    .replace(LOGIN, "")
     .split("\n")
     .filter((frame) => frame && !/@user-script:|\[native code]$/.test(frame));
   const [, url, line, column] = /^[^@]*@(.+):(\d+):(\d+)$/.exec(frames[0] ?? "") ?? [];

@@ -8,8 +8,10 @@ import { runInProbe } from "./probe-line";
 
 /** How many of a script's last statement boundaries may be where its last statement starts. */
 const MAX_BOUNDARIES = 1000;
-const BOUNDARY = /(?:^|[;}\n])(?:\s|\/\/.*|\/\*[\s\S]*?\*\/)*/g;
+const BOUNDARY = /(?:^|[;{}\n])(?:\s|\/\/.*|\/\*[\s\S]*?\*\/)*/g;
 const DECLARATION = /^(?:async\s+function|function|class|let)\b/;
+const BRANCHING = /^(?:if|try|switch)\b/;
+const VALUE = "agentDockValue";
 const MAY_CONTINUE = /^[([+\-/`]/;
 
 // A page's policy against `eval` does not bind this world. Making a function runs none of it.
@@ -42,12 +44,35 @@ export function functionBody(source: string): string {
     if (!isDeclaration && !continuesBefore && !isInComment && parses(before) && parses(body)) return body;
   }
   const fault = faultIn(source);
-  if (!fault) return source;
+  if (!fault) return withBranchValue(code, starts.slice(-MAX_BOUNDARIES));
   // Past the end of the source, the parser would blame the function's own closing brace.
   const endsEarly = fault.message.includes("'}'") && faultIn(`${source}\n@`)?.message.includes("'@'");
   const { name } = fault;
   const message = endsEarly ? "Unexpected end of script" : fault.message;
   throw new AgentError("SCRIPT_ERROR", `${name}: ${message}`, { details: { name, message } });
+}
+
+/** Where the code ends in `if`, `try` or `switch`, has it return the last expression of the branch that ran. */
+function withBranchValue(code: string, starts: number[]): string {
+  const isBranching = (at: number) =>
+    BRANCHING.test(code.slice(at)) && parses(code.slice(0, at)) && parses(`do ${code.slice(at)}\nwhile (0)`);
+  const last = starts.find(isBranching);
+  if (last === undefined) return code;
+  const inserted = (text: string, at: number) => code.slice(0, at) + text + code.slice(at);
+  const startsOwnExpression = (at: number) => {
+    const mayContinue = MAY_CONTINUE.test(code.slice(at)) && !/[;{]\s*$/.test(code.slice(0, at));
+    if (at <= last || mayContinue || code[at] === "{" || DECLARATION.test(code.slice(at))) return false;
+    // Only a statement of this very function can leave the label.
+    const isStatement =
+      parses(`${VALUE}: {${inserted(`break ${VALUE};`, at)}\n}`) && !parses(inserted("@", at));
+    return isStatement && parses(inserted(`${VALUE} = `, at));
+  };
+  const finish = code.lastIndexOf("finally");
+  const end = finish > last && parses(`try {} ${code.slice(finish)}`) ? finish : code.length;
+  const noted = starts
+    .filter((at) => at < end && startsOwnExpression(at))
+    .reduceRight((text, at) => `${text.slice(0, at)}${VALUE} = ${text.slice(at)}`, code);
+  return `let ${VALUE}; ${noted}\n; return ${VALUE}`;
 }
 
 /** Runs it in the page's world if the frame's policy leaves a way, else in this one. */

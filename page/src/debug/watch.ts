@@ -2,6 +2,7 @@
 
 import { matches } from "../aria/native";
 import { isSecret, MASK, maskCardNumbers } from "../aria/state";
+import { flatContains, flatParent, shadowRootsIn } from "../dom";
 import { selectAll } from "../locate";
 import { cut } from "../probe/builtins";
 import type { Capture } from "../probe/protocol";
@@ -69,7 +70,16 @@ function delegate({ id, selector, event: type, capture, debounce_ms }: Listener,
     };
     report({ about: "event", of: "dom", payload });
   };
-  document.addEventListener(type, hear, { capture, signal, passive: true });
+  const options = { capture, signal, passive: true };
+  (capture ? window : document).addEventListener(type, hear, options);
+  // Such events as `change` stay in their shadow tree, which input enters first.
+  const hearInside = (event: Event) => event.composed || hear(event);
+  const enter = (event: Event) => {
+    for (const root of event.composedPath().filter((node) => node instanceof ShadowRoot))
+      root.addEventListener(type, hearInside, options);
+  };
+  for (const entry of ["focusin", "pointerdown", "input"])
+    addEventListener(entry, enter, { capture: true, signal });
 }
 
 function dataOf(event: Event, isOfSecret: boolean): object {
@@ -83,23 +93,38 @@ function dataOf(event: Event, isOfSecret: boolean): object {
 }
 
 function observe(selector: string | null, signal: AbortSignal): void {
+  const holdsRoot = (node: Node) =>
+    node instanceof Element && selector !== null && (matches(node, selector) || node.querySelector(selector));
   // The root is looked up each time, since the page may add or replace it.
   const observer = new MutationObserver((records) => {
-    const root = selector === null ? document : document.querySelector(selector);
-    const inside = records.filter(({ target }) => root?.contains(target));
-    if (inside.length > 0 && mutationEvents.admits(MUTATION_WEIGHT)) reportMutations(inside);
+    const root = selector === null ? null : document.querySelector(selector);
+    const isInside = (node: Node) =>
+      selector === null || (root && flatContains(root, node instanceof Element ? node : parentOf(node)));
+    const wanted = records.filter(
+      ({ target, addedNodes, removedNodes }) =>
+        isInside(target) || [...addedNodes, ...removedNodes].some(holdsRoot),
+    );
+    for (const { addedNodes } of records) {
+      for (const node of addedNodes) if (node instanceof Element) shadowRootsIn(node).forEach(watch);
+    }
+    if (wanted.length > 0 && mutationEvents.admits(MUTATION_WEIGHT)) reportMutations(wanted);
   });
-  const start = () =>
-    observer.observe(document, {
+  const watch = (tree: Node) =>
+    observer.observe(tree, {
       subtree: true,
       childList: true,
       attributeOldValue: true,
       characterDataOldValue: true,
     });
+  const start = () => [document, ...shadowRootsIn(document)].forEach(watch);
   signal.addEventListener("abort", () => observer.disconnect());
   // What the parser adds is the page, not a change to it.
   if (document.readyState === "loading") document.addEventListener("readystatechange", start, { signal });
   else start();
+}
+
+function parentOf(node: Node): Element | null {
+  return node instanceof ShadowRoot ? node.host : flatParent(node);
 }
 
 function reportMutations(all: MutationRecord[]): void {
@@ -126,7 +151,7 @@ function reportMutations(all: MutationRecord[]): void {
     all,
     MAX_RECORDS,
     ({ type, target, attributeName, oldValue, addedNodes, removedNodes }) => {
-      const element = target instanceof Element ? target : target.parentElement;
+      const element = target instanceof Element ? target : parentOf(target);
       const isHidden = element && isSecret(element) && attributeName !== "type" && attributeName !== "class";
       return {
         type,

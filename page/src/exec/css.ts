@@ -52,7 +52,8 @@ function setStyle({ target, styles }: OnElement & { styles: Record<string, strin
 }
 
 function sheetsOf(root: Document | ShadowRoot): CSSStyleSheet[] {
-  return [...root.styleSheets, ...root.adoptedStyleSheets];
+  // Some versions of the engine list adopted sheets among the others.
+  return [...new Set([...root.styleSheets, ...root.adoptedStyleSheets])];
 }
 
 /** Nothing for a sheet of another origin. */
@@ -78,9 +79,20 @@ function isInForce(holder: CSSRule | CSSStyleSheet): boolean {
   return !disabled && (!media?.mediaText || matchMedia(media.mediaText).matches);
 }
 
+function isInScope({ start, end }: CSSScopeRule, element: Element): boolean {
+  const isWithin = (roots: string) => selects(`${roots}, ${roots} *`, element);
+  return (!start || isWithin(`:is(${start})`)) && !(end && isWithin(`:is(${start ?? "*"}) :is(${end})`));
+}
+
+/** No script can tell whether a container query holds. */
+function containerOf({ parentRule }: CSSRule): { only_if?: string } {
+  if (parentRule instanceof CSSContainerRule) return { only_if: `@container ${parentRule.conditionText}` };
+  return parentRule ? containerOf(parentRule) : {};
+}
+
 function getMatchedRules({ target }: OnElement): Reply {
   const element = resolve(target);
-  const found: { selector: string; cssText: string; source: string }[] = [];
+  const found: { selector: string; cssText: string; source: string; only_if?: string }[] = [];
   const unreadable: string[] = [];
   const visitSheet = (sheet: CSSStyleSheet) => {
     const rules = rulesOf(sheet);
@@ -88,15 +100,16 @@ function getMatchedRules({ target }: OnElement): Reply {
     else if (isInForce(sheet)) for (const rule of rules) visit(rule, sheet.href ?? "inline", ":root");
   };
   const visit = (rule: CSSRule, source: string, outer: string) => {
-    if (!isInForce(rule)) return;
+    if (!isInForce(rule) || (rule instanceof CSSScopeRule && !isInScope(rule, element))) return;
     if (rule instanceof CSSImportRule && rule.styleSheet) visitSheet(rule.styleSheet);
     const selector = rule instanceof CSSStyleRule ? rule.selectorText : undefined;
     // In a nested rule, `&` stands for the rule around it.
     const whole =
       selector?.replace(/\\.|"[^"]*"|&/g, (part) => (part === "&" ? `:is(${outer})` : part)) ?? outer;
     if (selector && selects(whole, element))
-      found.push({ selector, cssText: cutTo(rule.cssText, MAX_RULE_TEXT), source });
-    for (const inner of (rule as CSSGroupingRule).cssRules ?? []) visit(inner, source, whole);
+      found.push({ selector, cssText: cutTo(rule.cssText, MAX_RULE_TEXT), source, ...containerOf(rule) });
+    for (const inner of (rule as CSSGroupingRule).cssRules ?? [])
+      visit(inner, source, rule instanceof CSSScopeRule ? (rule.start ?? outer) : whole);
   };
   sheetsOf(member(element, "getRootNode")() as Document | ShadowRoot).forEach(visitSheet);
   const own = member(element, "getAttribute")("style");

@@ -3,6 +3,7 @@
 import { getter, keys, listenTo, quietly, stringify } from "./builtins";
 import { componentOf } from "./component";
 import { encode } from "./encode";
+import { hears } from "./handlers";
 import { describe, port, send } from "./port";
 import { QUESTION, type Question } from "./protocol";
 
@@ -10,6 +11,7 @@ const relatedTargetOf = getter(FocusEvent.prototype, "relatedTarget");
 
 const ANSWERS: Record<Question, (element: Element) => string> = {
   component: (element) => stringify(componentOf(element)),
+  readsOnKeyUp: (element) => stringify(hears(element, "keyup") && !hears(element, "input")),
   properties: (element) => {
     const own: Record<string, unknown> = {};
     for (const name of keys(element)) own[name] = quietly(() => element[name as keyof Element]);

@@ -15,11 +15,13 @@ import {
   stringify,
   unbind,
 } from "./builtins";
-import { type Holder, isHeldBy, preview } from "./preview";
+import { detailsOf, type Holder, isHeldBy, preview } from "./preview";
 import type { Limits } from "./protocol";
 
 const MAX_LENGTH = 16_000_000;
 const MAX_NODE_TEXT = 1000;
+/** A line of a stack that names one of the page's scripts. */
+const PAGE_FRAME = /^.*:\/\/.*$/gm;
 
 const { iterator } = Symbol;
 const toWellFormed = unbind(String.prototype.toWellFormed);
@@ -114,7 +116,7 @@ function encodeObject(holder: Holder): string {
 
 function encodeSpecial(holder: Holder, kind: string): string | undefined {
   const { value } = holder;
-  if (isError(value)) return typed("error", errorMembers(value));
+  if (isError(value)) return typed("error", errorMembers(value) + errorDetails(holder));
   if (isNode(value)) {
     if (value.nodeType === 1) {
       const record = describe(value as Element);
@@ -130,6 +132,11 @@ function encodeSpecial(holder: Holder, kind: string): string | undefined {
     case "URL":
     case "String":
       return text(String(value));
+    case "Boolean":
+    case "Number":
+      return encodeValue(value.valueOf(), holder);
+    case "ArrayBuffer":
+      return encodeValue(new Uint8Array(value as ArrayBuffer), holder.outer);
     case "RegExp":
       return typed("regexp", `"value":${text(String(value))}`);
     case "Promise":
@@ -150,7 +157,7 @@ function encodeIterable(holder: Holder, kind: string): string {
   }
   const size = iterable.size ?? iterable.length;
   const count = items.length > limits.entries && typeof size === "number" ? size : items.length;
-  if (kind !== "Map" && kind !== "Headers") {
+  if ((kind !== "Map" && kind !== "Headers") || !haveDistinctNames(items as unknown[][])) {
     return `[${entries(count, (at) => encodeValue(items[at], holder), "")}]`;
   }
   const entry = (at: number) => {
@@ -158,6 +165,17 @@ function encodeIterable(holder: Holder, kind: string): string {
     return `${text(preview(pair[0]))}:${encodeValue(pair[1], holder)}`;
   };
   return `{${entries(count, entry, '"__truncated":')}}`;
+}
+
+/** Keys such as 1 and "1" would become one member of an object. */
+function haveDistinctNames(pairs: unknown[][]): boolean {
+  const seen: Record<string, true> = { __proto__: null } as never;
+  for (let at = 0; at < pairs.length; at++) {
+    const name = preview(pairs[at]?.[0]);
+    if (seen[name]) return false;
+    seen[name] = true;
+  }
+  return true;
 }
 
 /** As many of `count` entries as the limits allow, then a mark after `markPrefix` for the rest. */
@@ -175,6 +193,18 @@ function entries(count: number, entry: (at: number) => string, markPrefix: strin
 }
 
 function errorMembers({ name, message, stack }: Error): string {
-  const trace = typeof stack === "string" && stack ? `,"stack":${text(stack)}` : "";
-  return `"name":${text(String(name))},"message":${text(String(message))}${trace}`;
+  const frames = typeof stack === "string" ? quietly(() => stack.match(PAGE_FRAME)?.join("\n")) : undefined;
+  return `"name":${text(String(name))},"message":${text(String(message))}${frames ? `,"stack":${text(frames)}` : ""}`;
+}
+
+/** What a program has added to an error, such as its `cause` or a `status`. */
+function errorDetails(holder: Holder): string {
+  const error = holder.value as Record<string, unknown>;
+  const names = holder.depth < limits.depth ? detailsOf(error) : [];
+  let json = "";
+  for (let at = 0; at < names.length; at++) {
+    const name = names[at] as string;
+    json += `,${text(name)}:${reading(() => encodeValue(error[name], holder))}`;
+  }
+  return json;
 }

@@ -47,6 +47,11 @@ function note(target: unknown, type: unknown, listener: unknown, isAdded: boolea
   if (isHandled(heard) !== was) sendHandled(target, !was);
 }
 
+export function hears(element: Element, type: "keyup" | "input"): boolean {
+  const handler = (element as HTMLElement)[`on${type}`];
+  return typeof handler === "function" || recordOf(element)?.listeners[type] !== undefined;
+}
+
 export function hookHandlers(): void {
   for (const name of ["addEventListener", "removeEventListener"] as const) {
     hook(EventTarget.prototype, name, (native, self, args) => {

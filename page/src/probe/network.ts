@@ -1,6 +1,18 @@
 // The engine reports every request, but not which call made it, nor its bodies.
 
-import { classOf, cut, getter, hook, listenTo, quietly, String, stringify, unbind } from "./builtins";
+import {
+  classOf,
+  cut,
+  defineProperty,
+  getPrototypeOf,
+  getter,
+  hook,
+  listenTo,
+  quietly,
+  String,
+  stringify,
+  unbind,
+} from "./builtins";
 import { send } from "./port";
 import type { Capture } from "./protocol";
 import { Throttle } from "./throttle";
@@ -36,7 +48,7 @@ export function hookRequests(): void {
     if (!call || !capture.capture_response_bodies) return native();
     // The page gets the derived promise, so a failure that it ignores stays unhandled.
     return then(native(), (response: Response) => {
-      quietly(() => sendStream(cloneResponse(response), "response", call));
+      quietly(() => captureResponse(response, call));
       return response;
     });
   });
@@ -77,7 +89,7 @@ function announceFetch(input: unknown, init: RequestInit | undefined): Call | un
   const body = capture.capture_request_bodies ? init?.body : undefined;
   const call = announce("fetch", addressOf(input), body);
   if (call && capture.capture_request_bodies && body === undefined && input instanceof Request) {
-    quietly(() => sendStream(cloneRequest(input), "request", call));
+    quietly(() => sendStream(cloneRequest(input).body?.getReader(), "request", call));
   }
   return call;
 }
@@ -118,13 +130,42 @@ export function textOf(body: unknown): string | undefined {
   return typeof size === "number" ? `[${kind}, ${size} bytes]` : `[${kind}]`;
 }
 
+/** A stream ends only once every copy is cancelled, so the page gets a body whose cancelling cancels ours. */
+function captureResponse(response: Response, call: Call): void {
+  const copy = cloneResponse(response).body?.getReader();
+  if (!copy) return;
+  void sendStream(copy, "response", call);
+  const nativeBody = () =>
+    Reflect.get(getPrototypeOf(response) as Response, "body", response) as ReadableStream;
+  let reader: ReadableStreamDefaultReader | undefined;
+  const source: UnderlyingDefaultSource = {
+    async pull(stream) {
+      reader ??= nativeBody().getReader();
+      const { value, done } = await reader.read();
+      if (done) stream.close();
+      else stream.enqueue(value);
+    },
+    cancel(reason) {
+      then(copy.cancel(), undefined, () => {});
+      return (reader ?? nativeBody()).cancel(reason);
+    },
+  };
+  defineProperty(response, "body", {
+    value: new ReadableStream(source, { highWaterMark: 0 }),
+    configurable: true,
+  });
+}
+
 /** Reads a copy no further than the limit, so that an endless stream costs nothing more. */
-async function sendStream(copy: Request | Response, of: "request" | "response", call: Call): Promise<void> {
+async function sendStream(
+  reader: ReadableStreamDefaultReader | undefined,
+  of: "request" | "response",
+  call: Call,
+): Promise<void> {
+  if (!reader) return;
   const limit = capture.max_body_chars;
   let text = "";
   try {
-    const reader = copy.body?.getReader();
-    if (!reader) return;
     const decoder = new TextDecoder();
     while (text.length <= limit) {
       const { value, done } = await reader.read();

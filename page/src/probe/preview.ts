@@ -22,6 +22,9 @@ const MAX_ENTRIES = 50;
 const MAX_VALUES = 400;
 const MAX_NESTED_TEXT = 500;
 
+const USUAL_ERROR_MEMBERS = " name message stack line column sourceURL ";
+
+const ownNames = Object.getOwnPropertyNames;
 const includes = unbind(String.prototype.includes);
 const sourceOf = unbind(Function.prototype.toString);
 const forEachOfMap = unbind(Map.prototype.forEach);
@@ -66,11 +69,8 @@ function showObject(holder: Holder): string {
   const { value } = holder;
   const kind = classOf(value);
   const textForm = TEXT_FORMS[kind];
-  if (textForm) return textForm(value);
-  if (isError(value)) {
-    const cause = holder.depth < MAX_DEPTH ? getOwnPropertyDescriptor(value, "cause") : undefined;
-    return `${value.name}: ${value.message}${cause ? `, caused by ${show(cause.value, holder)}` : ""}`;
-  }
+  if (textForm) return quietly(() => textForm(value)) ?? `Invalid ${kind}`;
+  if (isError(value)) return showError(value, holder);
   if (kind !== "Object" && !isArray(value) && isNode(value)) return showNode(value);
   if (kind === "Window") return "Window";
 
@@ -96,6 +96,8 @@ function showObject(holder: Holder): string {
   }
   if (kind === "Map") {
     forEachOfMap(value, (item, key) => add(() => `${show(key, holder)} => ${show(item, holder)}`));
+  } else if (kind === "Headers" || kind === "FormData") {
+    (value as Headers).forEach((item, name) => void add(() => `${name}: ${show(item, holder)}`));
   } else if (kind === "Set") {
     forEachOfSet(value, (item) => add(() => show(item, holder)));
   } else if (kind !== "Object" && keys(value).length <= 1 && kind !== "Storage") {
@@ -114,6 +116,27 @@ function showObject(holder: Holder): string {
   }
   const label = kind === "Object" ? classNameOf(value) : kind;
   return `${label && label !== "Object" ? `${label} ` : ""}{${text}${rest()}}`;
+}
+
+/** The names of an error's own members, beyond those that every error has. */
+export function detailsOf(error: object): string[] {
+  const [own, names] = [ownNames(error), [] as string[]];
+  for (let at = 0; at < own.length && names.length < MAX_ENTRIES; at++) {
+    if (!includes(USUAL_ERROR_MEMBERS, ` ${own[at]} `)) names[names.length] = own[at] as string;
+  }
+  return names;
+}
+
+function showError(error: Error, holder: Holder): string {
+  const names = holder.depth < MAX_DEPTH ? detailsOf(error) : [];
+  let [details, cause] = ["", ""];
+  for (let at = 0; at < names.length; at++) {
+    const name = names[at] as string;
+    const shown = show(getOwnPropertyDescriptor(error, name)?.value, holder);
+    if (name === "cause") cause = `, caused by ${shown}`;
+    else details += `${details && ", "}${name}: ${shown}`;
+  }
+  return `${error.name}: ${error.message}${details && ` {${details}}`}${cause}`;
 }
 
 /** What the engine's own getter gives, if the member is one. */

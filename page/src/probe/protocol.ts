@@ -10,7 +10,7 @@ export const SCRIPT = "script";
 export const DESCRIBE = "describe";
 /** With a `Question` after it, the event on the port that asks the probe about its `relatedTarget`. */
 export const QUESTION = "question-";
-export type Question = "component" | "properties";
+export type Question = "component" | "properties" | "readsOnKeyUp";
 /** The event on the port whose `detail` says whether a script listens to its `relatedTarget` for `PRESSES`. */
 export const HANDLED = "handled";
 export const PRESSES = ["click", "dblclick", "mousedown", "pointerdown"];

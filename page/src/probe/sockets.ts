@@ -5,7 +5,6 @@ import { capture, nextId, textOf } from "./network";
 import { send, throttleOf } from "./port";
 import type { SocketDetails } from "./protocol";
 
-const MAX_URL = 2000;
 const OPEN = 1;
 
 const events = throttleOf("WebSocket events");
@@ -57,5 +56,5 @@ function follow(socket: WebSocket, protocols: unknown): void {
 function report(socket: WebSocket, phase: string, details: () => SocketDetails): void {
   const id = idOf(socket);
   if (id === undefined || !events.admits()) return;
-  quietly(() => send({ type: "socket", id, phase, url: socket.url.slice(0, MAX_URL), ...details() }));
+  quietly(() => send({ type: "socket", id, phase, url: socket.url, ...details() }));
 }

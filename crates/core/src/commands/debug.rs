@@ -1,5 +1,7 @@
 //! Commands that read the event log, and choose what it records.
 
+use std::collections::HashSet;
+use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use schemars::JsonSchema;
@@ -121,6 +123,9 @@ pub struct Traffic {
     /// The oldest requests that have not ended.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub pending: Vec<Pending>,
+    /// How many others have not ended.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub more_pending: Option<NonZeroUsize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub har: Option<HarFile>,
 }
@@ -141,6 +146,10 @@ impl Command for Network {
         let path = har.map(|path| call.path(&path)).transpose()?;
         let limit = limit.or(path.as_ref().map(|_| MAX_LIMIT));
         let has_headers = headers || unmask || path.is_some();
+        let failures = if failed { failed_requests(call)? } else { HashSet::new() };
+        let is_of_failure = |payload: &Value| {
+            is_failure(payload) || (payload["body"].is_string() && failures.contains(&payload["request_id"]))
+        };
         let mut page =
             Range { after, limit, wait_ms }.read(call, &[Kind::Network], |Event { payload, .. }| {
                 if let Some(members) = payload.as_object_mut().filter(|_| !has_headers) {
@@ -148,7 +157,7 @@ impl Command for Network {
                 } else if !unmask {
                     mask_credentials(payload);
                 }
-                contains(&payload["url"], &url) && (!failed || is_failure(payload))
+                contains(&payload["url"], &url) && (!failed || is_of_failure(payload))
             })?;
         let har = path.map(|path| {
             let entries = har::entries(&std::mem::take(&mut page.events));
@@ -160,9 +169,18 @@ impl Command for Network {
             None => call.session.windows.all(),
         };
         let pending = windows.iter().flat_map(|window| window.state().requests.pending().collect::<Vec<_>>());
-        let pending = pending.filter(|request| contains(&request.url.as_str().into(), &url));
-        Ok(Traffic { page, pending: pending.take(MAX_PENDING).collect(), har: har.transpose()? })
+        let mut pending = pending.filter(|request| contains(&request.url.as_str().into(), &url));
+        let oldest = pending.by_ref().take(MAX_PENDING).collect();
+        let more_pending = NonZeroUsize::new(pending.count());
+        Ok(Traffic { page, pending: oldest, more_pending, har: har.transpose()? })
     }
+}
+
+/// Their ids. A fetch's bodies are events of their own, which do not say how it went.
+fn failed_requests(call: &Call) -> Result<HashSet<Value>> {
+    let all = Range { after: None, limit: Some(MAX_LIMIT), wait_ms: None };
+    let failures = all.read(call, &[Kind::Network], |event| is_failure(&event.payload))?;
+    Ok(failures.events.into_iter().map(|event| event.payload["request_id"].clone()).collect())
 }
 
 fn is_failure(payload: &Value) -> bool {

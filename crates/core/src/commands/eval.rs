@@ -151,8 +151,7 @@ impl Agent {
                 Ok(Evaluated { value, undefined: false, note: note.or(uncalled) })
             }
             Outcome::Undefined => Ok(Evaluated { value: Value::Null, undefined: true, note }),
-            Outcome::Thrown(mut thrown) => {
-                thrown.stack = thrown.stack.as_deref().and_then(page_frames);
+            Outcome::Thrown(thrown) => {
                 let error =
                     Error::new(ErrorCode::ScriptError, format!("{}: {}", thrown.name, thrown.message));
                 let error = error.with_details(json!(thrown));
@@ -180,12 +179,6 @@ impl Agent {
         }
         run(self.call(call, "functionBody", source)?, false).map(Option::unwrap_or_default)
     }
-}
-
-/// The lines of a stack that name one of the page's scripts.
-fn page_frames(stack: &str) -> Option<String> {
-    let frames: Vec<&str> = stack.lines().filter(|frame| frame.contains("://")).collect();
-    (!frames.is_empty()).then(|| frames.join("\n"))
 }
 
 fn left_early() -> Error {

@@ -378,10 +378,16 @@ impl Requests {
     }
 }
 
-fn shortened(mut request: Request) -> Request {
-    request.url = address::without_credentials(&request.url);
-    request.url.truncate(request.url.floor_char_boundary(MAX_URL_BYTES));
-    request
+fn shortened(request: Request) -> Request {
+    Request { url: logged_url(&request.url), ..request }
+}
+
+fn logged_url(url: &str) -> String {
+    let url = address::without_credentials(url);
+    match url.len() > MAX_URL_BYTES {
+        true => format!("{}…", &url[..url.floor_char_boundary(MAX_URL_BYTES)]),
+        false => url,
+    }
 }
 
 pub(super) fn remember<T>(latest: &mut VecDeque<T>, item: T) {

@@ -2,6 +2,8 @@
 
 use serde_json::Value;
 
+use crate::address;
+
 const MASK: &str = "••••";
 /// Parts of the names of headers that carry credentials, such as `x-api-key` and `x-csrf-token`.
 const SECRET_PARTS: [&str; 13] = [
@@ -23,7 +25,13 @@ const SECRET_PARTS: [&str; 13] = [
 pub(crate) fn mask_credentials(payload: &mut Value) {
     for member in ["headers", "request_headers"] {
         let headers = payload.get_mut(member).and_then(Value::as_object_mut).into_iter().flatten();
-        headers.filter(|(name, _)| is_credential(name)).for_each(|(_, value)| *value = MASK.into());
+        for (name, value) in headers {
+            if is_credential(name) {
+                *value = MASK.into();
+            } else if let Some(url) = value.as_str().filter(|_| name.ends_with("location")) {
+                *value = address::without_credentials(url).into();
+            }
+        }
     }
 }
 

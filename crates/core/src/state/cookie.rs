@@ -5,6 +5,7 @@
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::fmt::rfc2822::DateTimeParser;
+use jiff::fmt::strtime;
 use jiff::tz::TimeZone;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -17,6 +18,8 @@ const MAX_BYTES: usize = 4096;
 const LATEST_EXPIRY: f64 = 253_370_764_799.0;
 /// Chrome's own files count microseconds from the year 1601.
 const SECONDS_FROM_1601: f64 = 11_644_473_600.0;
+/// HTTP's two older ones, and JavaScript's.
+const OTHER_DATE_FORMS: [&str; 3] = ["%A, %d-%b-%y %T GMT", "%a %b %e %T %Y", "%a %b %d %Y %T GMT%z"];
 
 /// What is wrong, in words that follow the name of the place.
 pub type Fault = String;
@@ -49,24 +52,31 @@ impl Cookie {
         let members = Members(json.as_object().ok_or("must be an object with a `name` and a `value`")?);
         let url = members.text(&["url"])?.map(|url| Url::parse(url.trim())).transpose();
         let url = url.map_err(|_| "`url` is not a URL")?;
-        let given_domain = members.text(&["domain", "host"])?.filter(|domain| !domain.trim().is_empty());
+        let given_domain =
+            members.text(&["domain", "host", "hostraw"])?.filter(|domain| !domain.trim().is_empty());
         let domain = given_domain.or_else(|| url.as_ref().or(page)?.host_str().map(str::to_owned));
         let domain = domain.ok_or("needs a `domain` or a `url`")?;
         let is_session = members.flag(&["session"])? == Some(true);
-        let expires =
-            members.get(&["expires", "expirationdate", "expiry", "expiration"]).filter(|_| !is_session);
+        let expires = members
+            .get(&["expiresraw", "expires", "expirationdate", "expiry", "expiration"])
+            .filter(|_| !is_session);
         Self {
-            name: members.text(&["name"])?.ok_or("has no `name`")?,
-            value: members.text(&["value"])?.ok_or("has no `value`")?,
-            domain: domain_of(&domain, members.flag(&["hostonly"])?.map(|host_only| !host_only))?,
-            path: members.text(&["path"])?.unwrap_or_default(),
+            name: members.text(&["name", "nameraw"])?.ok_or("has no `name`")?,
+            value: members.text(&["value", "contentraw"])?.ok_or("has no `value`")?,
+            domain: domain_of(
+                &domain,
+                members.flag(&["hostonly", "thisdomainonlyraw"])?.map(|host_only| !host_only),
+            )?,
+            path: members.text(&["path", "pathraw"])?.unwrap_or_default(),
             expires: expires
                 .map(|expires| expiry_of(&plain_text(expires).unwrap_or_else(|| "?".into())))
                 .transpose()?
                 .flatten(),
-            secure: members.flag(&["secure"])?.unwrap_or(url.is_some_and(|url| url.scheme() == "https")),
-            http_only: members.flag(&["httponly"])?.unwrap_or(false),
-            same_site: same_site_of(&members.text(&["samesite"])?.unwrap_or_default())?,
+            secure: members
+                .flag(&["secure", "sendforraw"])?
+                .unwrap_or(url.is_some_and(|url| url.scheme() == "https")),
+            http_only: members.flag(&["httponly", "httponlyraw"])?.unwrap_or(false),
+            same_site: same_site_of(&members.text(&["samesite", "samesiteraw"])?.unwrap_or_default())?,
         }
         .checked()
     }
@@ -111,13 +121,15 @@ impl Cookie {
     }
 }
 
-/// An object whose member names match in any case, with or without underscores.
+/// An object whose member names match in any case, with or without separators. Cookie Quick Manager's end in "raw".
 struct Members<'a>(&'a Map<String, Value>);
 
 impl Members<'_> {
+    /// By the first of these names that it has.
     fn get(&self, names: &[&str]) -> Option<&Value> {
-        let is_named = |key: &str| names.contains(&key.to_lowercase().replace(['_', '-'], "").as_str());
-        self.0.iter().find(|(key, value)| !value.is_null() && is_named(key)).map(|(_, value)| value)
+        let is_named = |key: &str, name: &str| key.to_lowercase().replace(['_', '-', ' '], "") == name;
+        let named = |name| self.0.iter().find(|(key, value)| !value.is_null() && is_named(key, name));
+        names.iter().copied().find_map(named).map(|(_, value)| value)
     }
 
     fn text(&self, names: &[&str]) -> Result<Option<String>, Fault> {
@@ -160,6 +172,7 @@ fn same_site_of(text: &str) -> Result<Option<SameSite>, Fault> {
 /// The domain in ASCII and without a port, with a leading dot if it includes subdomains.
 pub(super) fn domain_of(text: &str, has_subdomains: Option<bool>) -> Result<String, Fault> {
     let text = text.trim();
+    let text = ["http://", "https://"].iter().find_map(|scheme| text.strip_prefix(scheme)).unwrap_or(text);
     let has_subdomains = has_subdomains.unwrap_or(text.starts_with('.'));
     let name = text.trim_start_matches('.');
     let bracketed = name.parse::<std::net::Ipv6Addr>().map(|address| format!("[{address}]"));
@@ -199,10 +212,16 @@ fn date_of(text: &str) -> Option<f64> {
     if text.starts_with("9999-") || text.contains(" 9999 ") || text.contains("-9999 ") {
         return Some(LATEST_EXPIRY);
     }
-    let in_utc = || TimeZone::UTC.to_timestamp(text.parse::<DateTime>().ok()?).ok();
-    let parser = DateTimeParser::new().relaxed_weekday(true);
-    let http_date = |text: &str| parser.parse_timestamp(text.replace("UTC", "GMT")).ok();
+    let in_utc = |time: DateTime| TimeZone::UTC.to_timestamp(time).ok();
+    let text = &text.replace("UTC", "GMT");
+    let http_date = |text: &str| DateTimeParser::new().relaxed_weekday(true).parse_timestamp(text).ok();
+    let in_form = |form: &&str| {
+        // JavaScript ends a date with the name of its zone.
+        let time = strtime::parse(form, text.split(" (").next()?).ok()?;
+        time.to_timestamp().ok().or_else(|| in_utc(time.to_datetime().ok()?))
+    };
+    let time = text.parse().ok().or_else(|| in_utc(text.trim_end_matches(" GMT").parse().ok()?));
     // Set-Cookie headers often join the day, month and year with hyphens.
-    let time = text.parse().ok().or_else(in_utc).or_else(|| http_date(text));
-    time.or_else(|| http_date(&text.replacen('-', " ", 2))).map(|time: Timestamp| time.as_second() as f64)
+    let time = time.or_else(|| http_date(text)).or_else(|| http_date(&text.replacen('-', " ", 2)));
+    time.or_else(|| OTHER_DATE_FORMS.iter().find_map(in_form)).map(|time: Timestamp| time.as_second() as f64)
 }

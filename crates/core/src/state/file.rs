@@ -1,6 +1,5 @@
 //! State files. We write Playwright's storage state, and also read cookies.txt and extensions' exports.
 
-use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -8,8 +7,8 @@ use std::path::Path;
 use serde_json::{Value, json};
 use url::Url;
 
-use super::State;
 use super::cookie::{Cookie, Fault, SameSite, domain_of, expiry_of, flag_of, plain_text};
+use super::{Items, State};
 use crate::{Error, Result, arguments, files};
 
 const VERSION: u64 = 1;
@@ -49,7 +48,8 @@ impl State {
             // A syntax error gives the line and column, and quotes nothing.
             Some('{' | '[') => {
                 arguments::check_item_count(text).map_err(|fault| format!("it holds {fault}"))?;
-                Self::from_json(&serde_json::from_str(text).map_err(|cause| format!("bad JSON: {cause}"))?)
+                let json = serde_json::from_str(&without_half_characters(text));
+                Self::from_json(&json.map_err(|cause| format!("bad JSON: {cause}"))?)
             }
             Some(_) => Ok(Self { cookies: netscape_cookies(text)?, ..Self::default() }),
         }
@@ -84,11 +84,7 @@ impl State {
         }
         let stored = self.origins.entry(origin).or_default();
         stored.extend(items);
-        let size = |text: &String| if text.is_ascii() { text.len() } else { 2 * text.encode_utf16().count() };
-        if stored.iter().map(|(name, value)| size(name) + size(value)).sum::<usize>() > MAX_STORAGE_BYTES {
-            return Err(format!("its localStorage is over the limit of {} MB", MAX_STORAGE_BYTES >> 20));
-        }
-        Ok(())
+        check_quota(stored)
     }
 
     fn to_json(&self) -> Value {
@@ -106,7 +102,7 @@ impl State {
                 "sameSite": same_site.unwrap_or(SameSite::Lax),
             })
         };
-        let origin = |(origin, items): (&String, &BTreeMap<String, String>)| {
+        let origin = |(origin, items): (&String, &Items)| {
             let items: Value =
                 items.iter().map(|(name, value)| json!({ "name": name, "value": value })).collect();
             json!({ "origin": origin, "localStorage": items })
@@ -117,6 +113,32 @@ impl State {
             "origins": self.origins.iter().map(origin).collect::<Value>(),
         })
     }
+}
+
+pub(super) fn check_quota(items: &Items) -> Result<(), Fault> {
+    let size = |text: &String| if text.is_ascii() { text.len() } else { 2 * text.encode_utf16().count() };
+    match items.iter().map(|(name, value)| size(name) + size(value)).sum::<usize>() > MAX_STORAGE_BYTES {
+        true => Err(format!("its localStorage is over the limit of {} MB", MAX_STORAGE_BYTES >> 20)),
+        false => Ok(()),
+    }
+}
+
+/// A page that cuts a text may store half of a character. Browsers write that as an escape, which Rust cannot hold.
+fn without_half_characters(json: &str) -> String {
+    let unit_at = |at: usize| u16::from_str_radix(json.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
+    let (mut whole, mut next) = (json.to_owned(), 0);
+    for (at, _) in json.match_indices('\\') {
+        if at < next {
+            continue;
+        }
+        next = at + 2;
+        match (unit_at(at), unit_at(at + 6)) {
+            (Some(0xd800..0xdc00), Some(0xdc00..0xe000)) => next = at + 12,
+            (Some(0xd800..0xe000), _) => whole.replace_range(at..at + 6, "\\ufffd"),
+            _ => {}
+        }
+    }
+    whole
 }
 
 /// A JSON array of cookies. One without a domain is for `page`.
@@ -188,6 +210,8 @@ fn netscape_cookie(line: &str) -> Result<Cookie, Fault> {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeMap;
+
     use proptest::prelude::*;
 
     use super::*;

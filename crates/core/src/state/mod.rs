@@ -21,11 +21,13 @@ use crate::{Call, Error, ErrorCode, Result};
 
 const FLUSH_PATIENCE: Duration = Duration::from_millis(500);
 
+type Items = BTreeMap<String, String>;
+
 #[derive(Default)]
 pub(crate) struct State {
     pub cookies: Vec<Cookie>,
     /// Each origin's localStorage.
-    pub origins: BTreeMap<String, BTreeMap<String, String>>,
+    pub origins: BTreeMap<String, Items>,
     /// What its file holds besides, such as IndexedDB.
     pub unread: Vec<String>,
 }
@@ -53,16 +55,14 @@ impl State {
         let shown: Option<(String, _)> = shown.transpose()?.flatten().flatten();
         let mut origins = BTreeMap::from_iter(shown.filter(|(origin, _)| others.contains(origin)));
         others.retain(|origin| !origins.contains_key(origin));
-        let held = visit(window, deadline, others.iter().map(|origin| (origin, "{}".into())))?;
-        for (origin, json) in others.into_iter().zip(held) {
-            origins.insert(origin, serde_json::from_str(&json).map_err(Error::internal)?);
-        }
-        origins.retain(|_, items: &mut BTreeMap<_, _>| !items.is_empty());
+        origins.extend(read_storage(window, deadline, others)?);
+        origins.retain(|_, items: &mut Items| !items.is_empty());
         Ok(Self { cookies: all_cookies(window, deadline)?, origins, unread: Vec::new() })
     }
 
     /// Adds it to what the session holds. No request is made.
     pub fn restore(&self, window: &Arc<Window>, deadline: &Deadline) -> Result<Restored> {
+        self.check_room(window, deadline)?;
         let items = self.origins.iter().map(|(origin, items)| (origin, serde_json::json!(items).to_string()));
         visit(window, deadline, items)?;
         // An old file must not delete the session's newer cookie.
@@ -75,6 +75,30 @@ impl State {
         restored.skipped.extend(expired.chain(unread));
         Ok(restored)
     }
+
+    /// The engine would store some items before it found the storage full.
+    fn check_room(&self, window: &Arc<Window>, deadline: &Deadline) -> Result<()> {
+        let mut in_use = window.ask_engine(deadline, "the engine", View::origins)?;
+        in_use.retain(|origin| self.origins.contains_key(origin));
+        for (origin, mut items) in read_storage(window, deadline, in_use)? {
+            items.extend(self.origins[&origin].clone());
+            file::check_quota(&items).map_err(|fault| {
+                Error::invalid(format!("with what the session holds for {origin}, {fault}"))
+            })?;
+        }
+        Ok(())
+    }
+}
+
+fn read_storage(
+    window: &Arc<Window>,
+    deadline: &Deadline,
+    origins: Vec<String>,
+) -> Result<Vec<(String, Items)>> {
+    let held = visit(window, deadline, origins.iter().map(|origin| (origin, "{}".into())))?;
+    let parse =
+        |(origin, json): (_, String)| Ok((origin, serde_json::from_str(&json).map_err(Error::internal)?));
+    origins.into_iter().zip(held).map(parse).collect()
 }
 
 /// Adds items, given as JSON, to each origin's localStorage, and gets all that it then holds.

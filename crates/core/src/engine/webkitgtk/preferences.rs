@@ -28,6 +28,13 @@ pub(super) fn configure(options: &SessionOptions, context: &WebContext, settings
         // The quirks would send another one to some sites.
         settings.set_enable_site_specific_quirks(false);
         settings.set_user_agent(Some(user_agent));
+        if settings.user_agent().as_deref() != Some(user_agent) {
+            let rule = "products such as `Bot/1.0`, and comments in parentheses";
+            return Err(Error::invalid(format!("the engine takes a `user_agent` only if it is {rule}"))
+                .suggest(
+                    "Put an address or any other text in parentheses: `Bot/1.0 (+https://example.com/bot)`.",
+                ));
+        }
     }
     options.proxy_url()?.map_or(Ok(()), |proxy| use_proxy(context, proxy.as_str()))
 }
