@@ -95,3 +95,17 @@ def test_timers_work_for_the_page_as_they_did(page):
       clearTimeout(setTimeout(done, 0, 'cleared'));
       setTimeout(function (a, b) { done([this === window, a, b, setTimeout.name]) }, '5', 1, 2) })"""
     assert js(browser, script) == [True, 1, 2, "setTimeout"]
+
+
+def test_an_animation_in_a_shadow_tree_is_waited_for(page):
+    fade = "p = host.shadowRoot.firstChild; p.animate({opacity: [1, 0]}, 150).onfinish = () => p.append('d')"
+    html = (
+        f'<div id=host><template shadowrootmode=open><p>close</p></template></div><button onclick="{fade}">Go'
+    )
+    assert "closed" in observed(page(html))[0]["changes"]["text"]
+
+
+def test_a_toast_is_seen_before_its_time_runs_out(page):
+    toast = "<div id=toast role=alert hidden>Payment failed<div id=bar style='height: 4px'></div></div>"
+    show = "toast.hidden = false; bar.animate({width: ['100%', 0]}, 1400).onfinish = () => toast.remove()"
+    assert "Payment failed" in observed(page(f'{toast}<button onclick="{show}">Go'))[0]["changes"]["text"]

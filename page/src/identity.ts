@@ -41,11 +41,18 @@ export function identityOf(element: Element): Identity {
   });
 }
 
+/** Under the pointer, a drawn tooltip takes the title away, and a style may add a hint to the text. */
+export function isStillNamed(element: Element, was: string): boolean {
+  const name = nameOf(element);
+  if (name === was) return true;
+  const hasHint = was !== "" && name.includes(was) && squeeze(element.textContent) === was;
+  return (name === "" || hasHint) && matches(element, ":hover");
+}
+
 /** How the element differs from what was shown, if it does. */
 export function changeSince(shown: Identity, element: Element): string | undefined {
-  // A drawn tooltip takes the title away for as long as it shows.
-  const name = nameOf(element) || (matches(element, ":hover") ? shown.name : "");
-  if (roleOf(element) !== shown.role || name !== shown.name) return `is now ${describe(element)}`;
+  if (roleOf(element) !== shown.role || !isStillNamed(element, shown.name))
+    return `is now ${describe(element)}`;
   return isInRow(shown.row, element) ? undefined : "is now in a row, card or view that says something else";
 }
 

@@ -2,7 +2,7 @@
 
 import { matches } from "../aria/native";
 import { inOnePass } from "../aria/pass";
-import { isDisabled } from "../aria/state";
+import { checkedOf, isDisabled } from "../aria/state";
 import { isRendered } from "../aria/visibility";
 import { flatClosest, flatContains } from "../dom";
 import { AgentError } from "../errors";
@@ -20,6 +20,7 @@ import {
   obstruction,
   type Point,
   reach,
+  restoreCrops,
   skinOf,
   surfacesOf,
   unzoomed,
@@ -242,7 +243,11 @@ export async function clicked({ count, primary }: { count: number; primary: bool
     ?.some((hit) => flatContains(element, hit) || isOn(element, hit));
   const isComplete = guard.stopped === 0 && (!primary || isList || isClicked === true);
   const isSingle = isComplete && primary && !isList && count > 1 && !guard.targets.has("dblclick");
-  const isIdle = isClicked && skinOf(element) && matches(element, ":checked") === aimed.wasChecked;
+  const isIdle =
+    isClicked &&
+    checkedOf(element) !== undefined &&
+    skinOf(element) &&
+    matches(element, ":checked") === aimed.wasChecked;
   if (!isComplete && count === 1 && hasLostPressedPart(guard, element)) aimed.owed = "click";
   const again = primary && !isClicked && !element.isConnected && successor() !== undefined;
   let note = guard.note;
@@ -254,6 +259,7 @@ export async function clicked({ count, primary }: { count: number; primary: bool
   else if (isList) note ??= "its list does not open: use `select`";
   else if (matches(element, NATIVE_PICKERS)) note ??= "its picker does not open: use `fill`";
   standDown();
+  restoreCrops();
   return {
     arrival: arrivalAt(guard),
     whole: isComplete && !isIdle && !isSingle,

@@ -52,24 +52,33 @@ function workingPartOf(element: Element): Element | null {
   return words && words === element.textContent?.trim() ? link : null;
 }
 
-/** The small box that a page draws for a checkbox which has no label and cannot itself be seen. */
+/** The small box that a page draws for a checkbox or list which has no label and cannot itself be seen. */
 export function skinOf(element: Element): Element | undefined {
-  if (!matches(element, "input:is([type=checkbox], [type=radio])")) return undefined;
+  if (!matches(element, "input:is([type=checkbox], [type=radio], [role=combobox])")) return undefined;
   const isUnseen = getComputedStyle(element).opacity === "0" || element.getBoundingClientRect().width <= 1;
   const box = isUnseen && isRendered(element) && labelsOf(element).length === 0 && flatParent(element);
   if (!box || box.getBoundingClientRect().height > TALLEST_SKIN) return undefined;
+  // A list's chips have buttons of their own.
+  if (roleOf(element) === "combobox") return box;
   return allElements(box).some((inner) => inner !== element && isControl(inner)) ? undefined : box;
+}
+
+function ignoresPointer(element: Element): boolean {
+  return getComputedStyle(element).pointerEvents === "none";
 }
 
 /** The element and what takes a press on its behalf, best first: a link, labels, or the control around it. */
 export function surfacesOf(element: Element): Element[] {
   if (element instanceof HTMLInputElement) {
     const skin = skinOf(element);
-    return [element, ...labelsOf(element), ...(skin ? [skin] : [])];
+    // The box in an item of a list or tree often leaves the press to the item.
+    const item =
+      element.type === "checkbox" && ignoresPointer(element) && flatClosest(flatParent(element), isControl);
+    return [element, ...labelsOf(element), ...[skin, item].filter((it) => it instanceof Element)];
   }
   const link = workingPartOf(element);
   if (link) return [link, element];
-  const isPassive = !isControl(element) && getComputedStyle(element).pointerEvents === "none";
+  const isPassive = !isControl(element) && ignoresPointer(element);
   const owner = isPassive && flatClosest(element, isControl);
   return owner ? [element, owner] : [element];
 }
@@ -199,10 +208,12 @@ export interface Approach {
 /** Preflights an element and returns a point that hits it. */
 export async function reach(element: Element, approach: Approach): Promise<Point> {
   const { checks, points, scrolls = scrollsTo(element) } = approach;
+  crops.clear();
   preflight(element, checks);
   let hit = hitOn(element, points?.());
   if (hit) return hit;
   const before = JSON.stringify(boxOf(element));
+  noteCrops(element);
   for (const scroll of scrolls) {
     scroll();
     if (hitOn(element, points?.())) break;
@@ -215,6 +226,21 @@ export async function reach(element: Element, approach: Approach): Promise<Point
   };
   preflight(element, [...checks, ["receives_events", receivesEvents]]);
   return hit as unknown as Point;
+}
+
+/** Boxes that a person cannot scroll sideways, with where they stood. */
+const crops = new Map<Element, number>();
+
+function noteCrops(element: Element): void {
+  for (let above = flatParent(element); above; above = flatParent(above)) {
+    if (getComputedStyle(above).overflowX === "hidden") crops.set(above, above.scrollLeft);
+  }
+}
+
+/** A carousel that we have scrolled to reach a slide would show the wrong ones from then on. */
+export function restoreCrops(): void {
+  for (const [box, left] of crops) if (box.scrollLeft !== left) box.scrollTo({ left, behavior: "instant" });
+  crops.clear();
 }
 
 function scrollsTo(element: Element): (() => void)[] {

@@ -12,6 +12,7 @@ import { AgentError } from "../errors";
 import { describe } from "../identity";
 import { nextFrame } from "../lifecycle";
 import { allElements, fold, hasWords, innermost } from "../locate";
+import { nativeListBehind, standInFor } from "../stand-in";
 import { notShutOut } from "./keyboard";
 import { enabled, preflight, visible } from "./preflight";
 import { scrollerAround } from "./scroll";
@@ -37,6 +38,12 @@ interface Choice {
   /** The labels of the options clicked, or found to be chosen. */
   picked: Map<string, Element>;
   seen: Set<string>;
+  /** In a list that takes several, the labels that were chosen when last seen. */
+  chosen: Set<string>;
+  /** Those that have been clicked to let go of them. */
+  released: Set<string>;
+  /** The native list behind the control, which knows best what is chosen. */
+  backing: HTMLSelectElement | undefined;
   /** What a text field held when its option was clicked, until the page is seen to respond. */
   typed?: string | undefined;
 }
@@ -109,11 +116,12 @@ function noSuchOption(control: Element, wanted: string, labels: string[]): Agent
 export function prepareSelect(request: Aimed & { values: string[] | null }): List {
   const found = hold(request, { fits: isList });
   const inner = isList(found) ? [] : allElements(found).filter(isList);
-  const control =
+  const meant =
     found.closest("select") ??
     found.closest("label")?.control ??
     (inner.length === 1 ? inner[0] : undefined) ??
     found;
+  const control = (request.values && standInFor(meant)) || meant;
   const values = request.values ?? [];
   turnTo(control);
   preflight(control, request.force ? [enabled] : [visible, enabled]);
@@ -135,12 +143,25 @@ export function prepareSelect(request: Aimed & { values: string[] | null }): Lis
     });
   }
   const shownBefore = new Set(inOnePass(() => [...withRole(allElements()), ...values.flatMap(withText)]));
-  const made: Choice = { control, values, shownBefore, picked: new Map(), seen: new Set() };
+  const backing = backingFor(control, values);
+  const made: Choice = {
+    control,
+    values,
+    shownBefore,
+    picked: new Map(),
+    seen: new Set(),
+    chosen: new Set(),
+    released: new Set(),
+    backing,
+  };
   choice = made;
   setGoal(control, (it) => {
     const missing = [...made.picked].find(([label, option]) => !shows(it, label, option));
     if (!missing && made.typed && made.typed === valueOf(it))
       return { verdict: "unknown", note: "the option was clicked, but its list stayed open" };
+    if (made.chosen.size > 0 || backing) lookAtOptions();
+    const [kept] = unwantedIn(made);
+    if (!missing && kept) return { verdict: "altered", note: `${JSON.stringify(kept)} is still chosen too` };
     if (!missing) return MET;
     const note = `${JSON.stringify(missing[0])} was clicked, but ${describe(it)} does not show it as chosen`;
     return { verdict: /^(combobox|listbox|radiogroup)$/.test(roleOf(it)) ? "unmet" : "unknown", note };
@@ -149,6 +170,16 @@ export function prepareSelect(request: Aimed & { values: string[] | null }): Lis
     kind: "drawn",
     text: matches(control, ":read-write") && takesText(control) ? valueOf(control) : undefined,
   };
+}
+
+/** None where it lacks an option, as one that is filled from a server does. */
+function backingFor(control: Element, values: string[]): HTMLSelectElement | undefined {
+  const list = nativeListBehind(control);
+  return list && values.every((value) => optionFor([...list.options], value)) ? list : undefined;
+}
+
+function heldBy(backing: HTMLSelectElement): string[] {
+  return [...backing.selectedOptions].filter(({ value }) => value !== "").map(labelOf);
 }
 
 function prepareNative(select: HTMLSelectElement, wanted: (string | HTMLOptionElement)[]): void {
@@ -190,6 +221,8 @@ function isChosen(option: Element): boolean {
 
 /** Whether the control presents the option as its choice: as its value, or as a chip or text beside its input. */
 function shows(control: Element, label: string, option: Element): boolean {
+  const { backing } = current();
+  if (backing) return [...backing.selectedOptions].some((it) => labelOf(it) === label);
   const isOpen = OPEN_LISTS.test(roleOf(control));
   const again = option.isConnected ? option : optionsOf(control).find((other) => labelOf(other) === label);
   // In a popup, `aria-selected` often means no more than highlighted.
@@ -227,10 +260,12 @@ function withRole(elements: Element[]): Element[] {
 
 function withText(text: string): Element[] {
   const wanted = fold(text);
+  // A style may draw a button's words.
+  const textOf = (element: Element) =>
+    element.textContent || (element.hasAttribute("role") ? nameOf(element) : "");
   return innermost(
     allElements().filter(
-      (element) =>
-        element.childElementCount < 4 && fold(element.textContent ?? "") === wanted && isRendered(element),
+      (element) => element.childElementCount < 4 && fold(textOf(element)) === wanted && isRendered(element),
     ),
   );
 }
@@ -263,19 +298,27 @@ export function isListOpen(): boolean {
 }
 
 /** Makes the option the subject, paging through a list that draws only what is in view. False if it is chosen. */
-export async function findOption({ value }: { value: string }): Promise<boolean> {
-  const { control, seen, picked, shownBefore } = current();
+export async function findOption(request: { value: string }): Promise<boolean> {
+  const { control, seen, picked, shownBefore, backing } = current();
+  const native = backing && optionFor([...backing.options], request.value);
+  const value = native ? labelOf(native) : request.value;
+  if (native?.selected && backing?.multiple) {
+    picked.set(value, native);
+    return false;
+  }
   let scroller: Element | undefined;
   for (let pages = 0; pages < 200; pages++) {
-    const options = inOnePass(() => optionsOf(control));
-    for (const option of options) seen.add(labelOf(option));
+    const options = lookAtOptions();
     const plain = () => withText(value).filter((element) => !shownBefore.has(element) && element !== control);
     const option = inOnePass(() => optionFor(options.length > 0 ? options : plain(), value));
     if (option) {
       turnTo(option);
-      picked.set(labelOf(option), option);
+      picked.set(labelOf(native ?? option), option);
       current().typed = takesText(control) && !isMultiple(option) ? valueOf(control) : undefined;
-      return !(isChosen(option) && (isMultiple(option) || OPEN_LISTS.test(roleOf(control))));
+      return (
+        native !== undefined ||
+        !(isChosen(option) && (isMultiple(option) || OPEN_LISTS.test(roleOf(control))))
+      );
     }
     scroller ??= options[0] && scrollerAround(options[0], "y");
     const drawn = options.reduce((height, it) => height + it.getBoundingClientRect().height, 0);
@@ -292,16 +335,40 @@ export async function findOption({ value }: { value: string }): Promise<boolean>
   throw noSuchOption(control, value, [...seen]);
 }
 
-/** Makes the subject an option that is chosen but not wanted, in a list that takes several. */
-export function findSurplus(): boolean {
-  const { control, picked } = current();
-  const surplus = inOnePass(() =>
-    optionsOf(control).find(
-      (option) => isMultiple(option) && isChosen(option) && !picked.has(labelOf(option)),
-    ),
-  );
-  if (surplus) turnTo(surplus);
-  return surplus !== undefined;
+function lookAtOptions(): Element[] {
+  const made = current();
+  return inOnePass(() => {
+    const options = optionsOf(made.control);
+    for (const option of options) {
+      made.seen.add(labelOf(option));
+      if (isChosen(option) && isMultiple(option)) made.chosen.add(labelOf(option));
+      else made.chosen.delete(labelOf(option));
+    }
+    if (made.backing) made.chosen = new Set(made.backing.multiple ? heldBy(made.backing) : []);
+    return options;
+  });
+}
+
+function unwantedIn({ chosen, picked }: Choice): string[] {
+  return [...chosen].filter((label) => !picked.has(label));
+}
+
+/** Core's `Surplus`. An option that is chosen but not wanted becomes the subject. */
+export function findSurplus(): "option" | "out_of_sight" | "none" {
+  const { control, released, seen, values } = current();
+  const options = lookAtOptions();
+  if (values.length === 0 && options[0] && !isMultiple(options[0])) {
+    throw new AgentError("INVALID_ARGS", `${describe(control)} takes exactly one value`);
+  }
+  const unwanted = unwantedIn(current());
+  const surplus = options.find((it) => unwanted.includes(labelOf(it)) && !released.has(labelOf(it)));
+  if (surplus) {
+    released.add(labelOf(surplus));
+    turnTo(surplus);
+    return "option";
+  }
+  const isUnread = unwanted.length > 0 || (values.length === 0 && seen.size === 0);
+  return options.length === 0 && isUnread ? "out_of_sight" : "none";
 }
 
 /** Whether Escape would close this list, and not the dialog around it. */

@@ -2,6 +2,7 @@
 
 import { order, pendingWork } from "../debug/probe-line";
 import { nextFrame, nextTask, pause } from "../lifecycle";
+import { knownShadowRoots } from "../shadows";
 
 export const MOVES =
   /^(transform|translate|rotate|scale|left|right|top|bottom|inset|margin|(max|min)?(width|height))/i;
@@ -9,6 +10,7 @@ const SHOWS = new RegExp(`${MOVES.source}|^(opacity|visibility|display|clip|grid
 /** Work that is due this soon is part of the page's first response. */
 const BRIEF_MS = 60;
 const FRAME_MS = 17;
+const THICKEST_BAR_PX = 10;
 const FRUITLESS_MS = 150;
 /** A page that goes on changing with no work of the action in hand is showing a clock. */
 const MAX_BLIND_TURNS = 8;
@@ -21,12 +23,21 @@ export function trackWork(): void {
   order({ type: "act" });
 }
 
-/** The running animations of these properties that end within `limitMs`, in the trees around `element`. */
-export function animationsOf(properties: RegExp, limitMs: number, element?: Element): Animation[] {
+function animationsAround(element: Element): Animation[] {
   const all = document.getAnimations();
-  for (let root = element?.getRootNode(); root instanceof ShadowRoot; root = root.host.getRootNode()) {
+  for (let root = element.getRootNode(); root instanceof ShadowRoot; root = root.host.getRootNode()) {
     all.push(...root.getAnimations());
   }
+  return all;
+}
+
+function trees(): (Document | ShadowRoot)[] {
+  return [document, ...knownShadowRoots()];
+}
+
+/** The running animations of these properties that end within `limitMs`: in the trees around `element`, or in all. */
+export function animationsOf(properties: RegExp, limitMs: number, element?: Element): Animation[] {
+  const all = element ? animationsAround(element) : trees().flatMap((tree) => tree.getAnimations());
   return all.filter(({ effect, playState }) => {
     if (playState !== "running" || !(effect instanceof KeyframeEffect) || effect.pseudoElement) return false;
     const { endTime, localTime } = effect.getComputedTiming();
@@ -44,7 +55,15 @@ export async function briefly(): Promise<void> {
 export function quiet({ limitMs }: { limitMs: number }): Promise<boolean> {
   const isNew = ({ startTime }: Animation) =>
     startTime === null || Number(startTime) >= trackedSince - FRAME_MS;
-  return drain(Math.max(limitMs, BRIEF_MS), (leftMs) => animationsOf(SHOWS, leftMs).some(isNew));
+  return drain(Math.max(limitMs, BRIEF_MS), (leftMs) =>
+    animationsOf(SHOWS, leftMs).some((it) => isNew(it) && !isCountdown(it)),
+  );
+}
+
+/** A toast's bar runs for as long as the toast shows. */
+function isCountdown({ effect }: Animation): boolean {
+  const bar = (effect as KeyframeEffect).target;
+  return bar !== null && !bar.hasChildNodes() && bar.getBoundingClientRect().height <= THICKEST_BAR_PX;
 }
 
 /** Returns once a task has passed with nothing changed, and nothing is due in the time that is left. */
@@ -52,7 +71,8 @@ async function drain(limitMs: number, isAnimating: (leftMs: number) => boolean):
   const end = performance.now() + limitMs;
   let [changes, blindTurns, lastNews] = [0, 0, performance.now()];
   const observer = new MutationObserver(() => changes++);
-  observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+  for (const tree of trees())
+    observer.observe(tree, { subtree: true, childList: true, attributes: true, characterData: true });
   try {
     for (let turn = nextTask; ; ) {
       const before = changes;

@@ -8,7 +8,7 @@ import { isRendered } from "../aria/visibility";
 import { flatClosest } from "../dom";
 import { elementOf, idOf } from "../elements";
 import { AgentError } from "../errors";
-import { changeSince, describe, type Identity, twinsOf } from "../identity";
+import { changeSince, describe, type Identity, isStillNamed, twinsOf } from "../identity";
 import { allElements, isRef, type Query, resolve, shownFor } from "../locate";
 import { noteActionIn, rowOf } from "../row/record";
 import { briefly, trackWork } from "./settle";
@@ -91,7 +91,7 @@ export function turnTo(element: Element): void {
   subject = {
     element,
     shown: subject?.element === element ? subject.shown : undefined,
-    isAsFound: () => [name, ""].includes(nameOf(element)),
+    isAsFound: () => nameOf(element) === "" || isStillNamed(element, name),
   };
 }
 

@@ -4,6 +4,7 @@ import { matches } from "../aria/native";
 import { isEditingHost, roleOf } from "../aria/role";
 import { isSecret, valueOf } from "../aria/state";
 import { offerPaste } from "../clipboard";
+import { askProbe } from "../debug/probe-line";
 import { AgentError } from "../errors";
 import { describe } from "../identity";
 import { nextTask } from "../lifecycle";
@@ -39,6 +40,7 @@ const FORMATS: Record<string, string> = {
 };
 const LONGEST_QUOTE = 200;
 const MAX_TYPED_LINES = 30;
+const ECHO_MS = 2000;
 
 const keepsFocus: Check = [
   "focusable",
@@ -108,7 +110,7 @@ function complaintOf(element: Element): string | undefined {
   return isInvalid ? `the field is not valid: ${element.validationMessage}` : undefined;
 }
 
-function judgeText(element: Element, before: string, wanted: string, countBefore: () => number): Finding {
+function judgeText(element: Element, before: string, wanted: string, isEchoed: () => boolean): Finding {
   const actual = canonical(element, textOf(element));
   // An editor may hold spaces that it does not draw.
   const held = isEditingHost(element) ? canonical(element, element.textContent) : actual;
@@ -136,7 +138,7 @@ function judgeText(element: Element, before: string, wanted: string, countBefore
   }
   if (!isUnchanged && actual !== "")
     return { verdict: "altered", note: `the text differs: the page changed it to ${quoted}` };
-  if (countBefore() > 0)
+  if (isEchoed())
     return { verdict: "altered", note: "the page took the text out of the field, and shows it elsewhere" };
   return {
     verdict: "unmet",
@@ -144,26 +146,28 @@ function judgeText(element: Element, before: string, wanted: string, countBefore
   };
 }
 
-/** Counts the nodes that the page adds with this text: a tag field or a terminal empties its input. */
 let echoes: MutationObserver | undefined;
 
-function expectText(element: Element, wanted: string, typed = wanted): void {
-  const before = textOf(element);
+/** Tells whether the page has since added a node with this text: a tag field or a terminal empties its input. */
+function watchForEcho(element: Element, typed: string): () => boolean {
   const sought = letters(typed.slice(0, LONGEST_QUOTE));
-  let count = 0;
+  const changed: Node[] = [];
   echoes?.disconnect();
   const observer = new MutationObserver((records) => {
-    const nodes = records.flatMap((record) =>
-      record.type === "childList" ? [...record.addedNodes] : [record.target],
-    );
-    const isEcho = (node: Node) =>
-      !element.contains(node) && letters(node.textContent ?? "").includes(sought);
-    if (sought && textOf(element) === "") count += nodes.filter(isEcho).length;
+    for (const { type, addedNodes, target } of records)
+      for (const node of type === "childList" ? addedNodes : [target]) changed.push(node);
   });
   observer.observe(document, { subtree: true, childList: true, characterData: true });
   echoes = observer;
-  setTimeout(() => observer.disconnect(), 2000);
-  setGoal(element, (it) => judgeText(it, before, wanted, () => count), false);
+  setTimeout(() => observer.disconnect(), ECHO_MS);
+  const isEcho = (node: Node) =>
+    node.isConnected && !element.contains(node) && letters(node.textContent ?? "").includes(sought);
+  return () => sought !== "" && letters(textOf(element)) === "" && changed.some(isEcho);
+}
+
+function expectText(element: Element, wanted: string, typed = wanted): void {
+  const [before, isEchoed] = [textOf(element), watchForEcho(element, typed)];
+  setGoal(element, (it) => judgeText(it, before, wanted, isEchoed), false);
 }
 
 /** The value that the engine makes of `text`, which must mean the same. */
@@ -262,9 +266,25 @@ export async function replaceText(): Promise<void> {
     document.execCommand("delete");
 }
 
+/** A field that hears of edits only by `keyup` gets the one that would end a paste. */
+function releaseKey(): void {
+  const { element } = currentSubject();
+  if (askProbe("readsOnKeyUp", element))
+    element.dispatchEvent(
+      new KeyboardEvent("keyup", {
+        key: "v",
+        code: "KeyV",
+        keyCode: 86,
+        ctrlKey: true,
+        bubbles: true,
+        composed: true,
+      }),
+    );
+}
+
 /** Spares the host a request. */
 export function replaceAndReadBack(): ReturnType<typeof readBack> {
-  return replaceText().then(readBack);
+  return replaceText().then(releaseKey).then(readBack);
 }
 
 /**
@@ -388,10 +408,11 @@ export function prepareTyping(request: Aimed & { text: string }): "text" | "pick
     expectText(element, before.slice(0, start) + text + before.slice(end), text);
   } else {
     const count = (within: string) => canonical(element, within).split(canonical(element, text)).length;
+    const isEchoed = watchForEcho(element, text);
     const kept = count(before) - count(String(getSelection())) + 1;
     setGoal(
       element,
-      (it) => (count(textOf(it)) > kept ? MET : judgeText(it, before, before + text, () => 0)),
+      (it) => (count(textOf(it)) > kept ? MET : judgeText(it, before, before + text, isEchoed)),
       false,
     );
   }

@@ -7,6 +7,8 @@ import { describe } from "../identity";
 import { editable, preflight } from "./preflight";
 import { type Aimed, hold, MET, setGoal, turnTo } from "./subject";
 
+const CHOOSABLE = "[tabindex]:is([aria-checked], [aria-selected])";
+
 type State = boolean | "mixed" | undefined;
 
 function checkedOrPressed(element: Element): State {
@@ -34,6 +36,7 @@ interface Standing {
   is_mixed: boolean;
   /** The key that does it where a click does not. */
   key: string | undefined;
+  is_key_first: boolean;
 }
 
 export function prepareToggle(request: Toggle): Standing {
@@ -66,5 +69,7 @@ export function prepareToggle(request: Toggle): Standing {
   };
   const closesPopup = !wanted && element.hasAttribute("aria-haspopup") ? "Escape" : undefined;
   const key = kind === KINDS.expanded ? (keys[role]?.[Number(wanted)] ?? closesPopup) : undefined;
-  return { is_satisfied: now === wanted, is_mixed: now === "mixed", key };
+  // A popup's backdrop covers its button, and a click on an item of a tree may also tick or choose it.
+  const isKeyFirst = key === "Escape" || (role !== "combobox" && element.matches(CHOOSABLE));
+  return { is_satisfied: now === wanted, is_mixed: now === "mixed", key, is_key_first: isKeyFirst };
 }

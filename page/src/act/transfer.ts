@@ -23,18 +23,18 @@ export function transferOf({ items, allowed }: Cargo): DataTransfer {
   return data;
 }
 
+function allowsAny(allowed: string): boolean {
+  return allowed === "all" || allowed === "uninitialized";
+}
+
 function allows(allowed: string, effect: Effect): boolean {
-  return (
-    effect !== "none" && (/^(all|uninitialized)$/.test(allowed) || allowed.toLowerCase().includes(effect))
-  );
+  return effect !== "none" && (allowsAny(allowed) || allowed.toLowerCase().includes(effect));
 }
 
 /** Sets the effect that a destination gets unless it chooses one. */
 export function proposeEffect(data: DataTransfer): void {
   const allowed = askAboutTransfer(data, {}).effectAllowed;
-  const order = /^(all|uninitialized)$/.test(allowed)
-    ? (["copy"] as const)
-    : (["move", "link", "copy"] as const);
+  const order = allowsAny(allowed) ? (["copy"] as const) : (["move", "link", "copy"] as const);
   askAboutTransfer(data, { dropEffect: order.find((effect) => allows(allowed, effect)) ?? "none" });
 }
 

@@ -92,7 +92,7 @@ const PROPERTIES: [RegExp, number][] = [
   [/^(display|float)$/, Aspect.display],
   [/^visibility$/, Aspect.visibility],
   [/^(opacity|filter)$/, Aspect.fade],
-  [/^(transform|translate|scale|rotate|zoom|text-indent)$/, Aspect.place],
+  [/^(transform|translate|scale|rotate|zoom|text-indent|z-index)$/, Aspect.place],
   [/^clip(-path)?$/, Aspect.clip],
   [/^(overflow(-[xy]|-block|-inline)?|contain|content-visibility)$/, Aspect.overflow],
   [/^(margin|padding)-(left|right|inline-)/, Aspect.gap],

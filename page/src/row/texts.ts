@@ -3,6 +3,7 @@
 import { matches } from "../aria/native";
 import { perPass } from "../aria/pass";
 import { flatChildren } from "../aria/relations";
+import { partsOfRow } from "../aria/rows";
 import { valueOf } from "../aria/state";
 import { words } from "../aria/text";
 
@@ -62,7 +63,7 @@ class TextGatherer {
   private run = "";
 
   constructor(private readonly holder: Node) {
-    this.visit(holder);
+    for (const part of holder instanceof Element ? partsOfRow(holder) : [holder]) this.visit(part);
     this.endRun();
   }
 

@@ -77,7 +77,7 @@ export function kindOf(
 
   const setsCursor = (aspects & Aspect.cursor) !== 0 && !isWidget;
   const points = setsCursor ? POINTING.test(styleOf(element).cursor) : context.delegated === "cursor";
-  const offers = points && !context.claimed && !isWidget && !labelled;
+  const offers = points && !context.claimed && !isWidget && !labelled && !isColumnGrip(element);
   const sharesCursor = offers && delegatesClicks(element);
   const invites = hasAttributes && !isWidget && !labelled && invitesInput(element, role, context);
   const looksClickable = (standsFor !== undefined && !isWidget) || invites || (offers && !sharesCursor);
@@ -114,7 +114,7 @@ export function kindOf(
       (element === focused || (hasAttributes && isLabelled())));
   const labels = standsFor ? undefined : labelled;
   return {
-    role,
+    role: role === "none" ? "generic" : role,
     earnsNode,
     control,
     referable,
@@ -150,6 +150,16 @@ function invitesInput(element: Element, role: string, context: Context): boolean
     styleOf(element).overflow.includes("auto") ||
     context.sight.scroller === element;
   return /^(generic|listitem|img)$/.test(role) && !context.claimed && !scrolls;
+}
+
+/** A grid may repeat in every row the handle that resizes a column. The header's is enough. */
+function isColumnGrip(element: Element): boolean {
+  const row = element.hasChildNodes() ? null : element.closest("tr, [role=row]");
+  return (
+    row !== null &&
+    /^(col|ew)-resize$/.test(styleOf(element).cursor) &&
+    !row.querySelector("th, [role=columnheader]")
+  );
 }
 
 /** Whether a picture or frame is too small to be worth a line. */

@@ -49,8 +49,8 @@ export class Modal {
   isInFront(element: Element): boolean {
     if (element === this.front) return true;
     if (this.kind === "native" || this.around.has(element)) return false;
-    const { position } = styleOf(element);
-    if (position === "static") return false;
+    const { position, zIndex, transform } = styleOf(element);
+    if (position === "static" && zIndex === "auto" && transform === "none") return false;
     if (this.kind === "claims" && position !== "fixed" && position !== "absolute") return false;
     return isOnTop(element);
   }

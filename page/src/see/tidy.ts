@@ -63,10 +63,20 @@ export function closeNode(
     const stands = STAND_EMPTY.has(node.role) || (node.name && STAND_ON_NAME.has(node.role));
     if (!(stands || node.states?.includes("unreadable")) || (isUnseen && !node.role.endsWith("cell")))
       nodes.pop();
-  } else if (isMerelyClickable && node.states?.length === 1 && holdsOneKindOfControl(nodes, index)) {
+  } else if (
+    (isMerelyClickable && node.states?.length === 1 && holdsOneKindOfControl(nodes, index)) ||
+    (/^(group|generic)$/.test(node.role) &&
+      !node.referable &&
+      !node.states &&
+      repeatsParent(node, nodes[index - 1]))
+  ) {
     nodes.splice(index, 1);
     for (const inner of nodes.slice(index)) inner.depth--;
   }
+}
+
+function repeatsParent(node: SeenNode, before: SeenNode | undefined): boolean {
+  return before?.depth === node.depth - 1 && before.name === node.name;
 }
 
 /** A clickable wrapper around nothing but a link, or a set of radio buttons, adds nothing to them. */

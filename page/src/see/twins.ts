@@ -2,6 +2,7 @@
 
 import { contains } from "../aria/native";
 import { perPass } from "../aria/pass";
+import { partsOfRow } from "../aria/rows";
 import { squeeze } from "../aria/text";
 import { flatParent } from "../dom";
 import type { SeenNode } from "./node";
@@ -92,16 +93,19 @@ function giveContexts(nodes: readonly SeenNode[], group: readonly number[]): voi
   }
 }
 
-/** The words in the twin's card, headings first; failing those, the words beside it. */
+/** The twin's description, and the words in its card, headings first; failing those, the words beside it. */
 function labelsAround(nodes: readonly SeenNode[], index: number, card: Node): string[] {
   const twin = nodes[index] as SeenNode;
   let [start, end] = [index, index + 1];
-  while (start > index - REACH && isInside(nodes[start - 1]?.source, card)) start--;
-  while (end < index + REACH && isInside(nodes[end]?.source, card)) end++;
+  const parts = card instanceof Element ? partsOfRow(card) : [card];
+  const isInCard = (at: number) => parts.some((part) => isInside(nodes[at]?.source, part));
+  while (start > index - REACH && isInCard(start - 1)) start--;
+  while (end < index + REACH && isInCard(end)) end++;
   const inCard = nodes.slice(start, end).filter((node) => says(node, twin));
   const found = inCard.some((node) => node.role !== "button") ? inCard : beside(nodes, index);
   found.sort((a, b) => Number(b.role === "heading") - Number(a.role === "heading"));
-  return found.slice(0, 8).map(labelOf);
+  const own = twin.description ? [shortened(twin.description, LONGEST_CONTEXT)] : [];
+  return [...own, ...found.slice(0, 8).map(labelOf)];
 }
 
 function labelOf(node: SeenNode): string {

@@ -3,12 +3,15 @@
 import { generatedBy, type Pseudo } from "../aria/generated";
 import { nameOf } from "../aria/name";
 import { matches } from "../aria/native";
-import { labelsOf, ownedBy, ownerOf } from "../aria/relations";
+import { flatChildren, labelsOf, ownedBy, ownerOf } from "../aria/relations";
 import { roleOf } from "../aria/role";
+import { inRowOrder, partsOfRow } from "../aria/rows";
 import { Aspect, aspectsOf, displayOf, heldBy, holdsMereText, styleOf } from "../aria/styles";
 import { isBlank, squeeze, transformed, words } from "../aria/text";
 import { isAriaHidden, isRendered } from "../aria/visibility";
 import { flatParent, focusedElement } from "../dom";
+import { noteShadowRoot } from "../shadows";
+import { standInFor } from "../stand-in";
 import { type Context, contextAround, contextInside } from "./context";
 import { describe, shownName } from "./describe";
 import { Grid } from "./grid";
@@ -50,6 +53,7 @@ export class Walk {
   private readonly unseen: Unseen[] = [];
   private readonly unseenInLabels = new Map<Element | Text | undefined, Unseen[]>();
   private readonly focused = focusedElement();
+  private root: Element | undefined;
   private visited = 0;
   /** How many nodes there were after the last form field. */
   private lastField = -Infinity;
@@ -64,6 +68,7 @@ export class Walk {
 
   /** The nodes of `root` and its content. */
   run(root: Element): SeenNode[] {
+    this.root = root;
     try {
       this.visitOutOfTurn(root);
     } catch (error) {
@@ -171,6 +176,9 @@ export class Walk {
       element.getAttribute("tabindex") === "-1"
     )
       return;
+    if (tag === "select" && standInFor(element)) return;
+    const parts = kind.role === "row" ? partsOfRow(element) : undefined;
+    if (parts && parts[0] !== element && element !== this.root) return;
     if (element instanceof HTMLTableCellElement) this.skipColumns(context.grid?.place(element) ?? 0, element);
 
     describe(
@@ -184,12 +192,19 @@ export class Walk {
     lines.depth++;
     if (element instanceof HTMLSelectElement) this.listOptions(element, kind.role === "listbox");
     else if (!isUnreadable) this.visitContent(element, tag, aspects, context);
+    if (parts?.[0] === element) for (const part of parts.slice(1)) this.visitRestOfRow(part);
     lines.flush();
     lines.depth--;
     closeNode(lines.nodes, index, verdict, this.unseen.slice(unseenBefore), this.options.reading);
     if (element instanceof HTMLImageElement && element.useMap) this.listAreas(element);
     else if (tag === "input" || tag === "select" || tag === "textarea")
       this.afterField(element as HTMLInputElement);
+  }
+
+  private visitRestOfRow(part: Element): void {
+    const aspects = aspectsOf(part);
+    const context = contextInside(part, aspects, displayOf(part), contextAround(part, this.page));
+    this.visitContent(part, part.localName, aspects, context);
   }
 
   private skipColumns(count: number, cell: Element): void {
@@ -268,6 +283,7 @@ export class Walk {
   private visitChildren(element: Element, tag: string, aspects: number, context: Context): void {
     const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : undefined;
     const parent = (aspects & Aspect.shadow && element.shadowRoot) || element;
+    if (parent instanceof ShadowRoot) noteShadowRoot(parent);
     if (tag === "details" && !(element as HTMLDetailsElement).open) {
       const summary = element.querySelector(":scope > summary");
       if (summary) this.visitChild(summary, aspects, context);
@@ -275,6 +291,9 @@ export class Walk {
       for (const child of assigned) this.visitChild(child, aspects, context);
     } else if (parent === element && this.isOneRun(element, aspects, context)) {
       this.writeText(element.textContent ?? "", element, context);
+    } else if (tag === "div" && aspects & Aspect.attributes && element.getAttribute("role") === "rowgroup") {
+      // A virtual grid reuses its rows in any order, and moves them into place.
+      for (const row of inRowOrder(flatChildren(element))) this.visitChild(row, aspects, context);
     } else {
       for (let child = parent.firstChild; child; child = child.nextSibling)
         this.visitChild(child, aspects, context);

@@ -30,6 +30,7 @@ struct Standing {
     is_satisfied: bool,
     is_mixed: bool,
     key: Option<String>,
+    is_key_first: bool,
 }
 
 #[derive(Deserialize)]
@@ -42,6 +43,14 @@ enum List {
         /// What it holds, if typing in it filters the options.
         text: Option<String>,
     },
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Surplus {
+    Option,
+    OutOfSight,
+    None,
 }
 
 impl Action<'_> {
@@ -58,15 +67,15 @@ impl Action<'_> {
                 self.prepare(located, "prepareToggle", json!({ "state": state, "wanted": wanted }))?;
             match &standing.key {
                 _ if standing.is_satisfied => self.skip(&located.agent, label, "it was so already"),
-                // An open popup's backdrop covers its button.
                 Some(key) if key == "Escape" => self.escape(&located.agent)?,
+                Some(key) if standing.is_key_first => self.press_on_subject(&located.agent, "press", key)?,
                 _ => self.click_subject(&located.agent)?,
             }
             Ok((located.agent.clone(), standing))
         })?;
         let mut finding = self.await_finding(&agent)?;
         if finding.verdict == Some(Verdict::Unmet) && (standing.is_mixed || standing.key.is_some()) {
-            match standing.key.filter(|key| key != "Escape") {
+            match standing.key.filter(|_| !standing.is_key_first) {
                 Some(key) => self.press_on_subject(&agent, "press", &key)?,
                 None => self.click_subject(&agent)?,
             }
@@ -108,13 +117,8 @@ impl Action<'_> {
 
     fn choose_drawn(&mut self, agent: &Agent, values: &[String], text: Option<&str>) -> Result<()> {
         let picked = values.iter().try_for_each(|value| self.pick(agent, value, text));
+        let picked = picked.and_then(|()| self.release_surplus(agent));
         if picked.is_ok() {
-            for _ in 0..MAX_DESELECTIONS {
-                if self.ask_after(agent, "findSurplus", ())? != Some(true) {
-                    break;
-                }
-                self.click_option(agent, "deselect")?;
-            }
             if self.steps.is_empty() {
                 self.skip(agent, "select", "it was so already");
             }
@@ -127,11 +131,35 @@ impl Action<'_> {
         picked
     }
 
-    fn pick(&mut self, agent: &Agent, value: &str, text: Option<&str>) -> Result<()> {
+    /// Some lists close after each click, and show what is chosen only when they are opened again.
+    fn release_surplus(&mut self, agent: &Agent) -> Result<()> {
+        let mut is_reopened = false;
+        for _ in 0..MAX_DESELECTIONS {
+            let surplus = self.ask_after(agent, "findSurplus", ())?;
+            match surplus {
+                Some(Surplus::Option) => self.click_option(agent, "deselect")?,
+                Some(Surplus::OutOfSight) if !is_reopened => {
+                    self.let_page_respond()?;
+                    self.open_list(agent)?;
+                    self.let_page_respond()?;
+                }
+                _ => break,
+            }
+            is_reopened = surplus == Some(Surplus::OutOfSight);
+        }
+        Ok(())
+    }
+
+    fn open_list(&mut self, agent: &Agent) -> Result<()> {
         if !agent.call::<bool>(self.call, "isListOpen", ())? {
             self.click_subject(agent)?;
             self.relabel("open");
         }
+        Ok(())
+    }
+
+    fn pick(&mut self, agent: &Agent, value: &str, text: Option<&str>) -> Result<()> {
+        self.open_list(agent)?;
         let mut found = self.find_option(agent, value, text.is_none());
         if let (Err(missing), Some(text)) = (&found, text)
             && missing.code == ErrorCode::ElementNotFound

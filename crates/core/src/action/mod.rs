@@ -68,7 +68,7 @@ pub(crate) struct Action<'a> {
     reader: Option<Agent>,
     /// What the last step read back by itself.
     finding: Option<Finding>,
-    /// When the element was first found to be covered.
+    /// Since when the element has been covered with the pointer where it is.
     covered_since: Option<Instant>,
     steps: Vec<Step>,
     post_state: Option<PostState>,

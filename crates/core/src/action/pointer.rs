@@ -157,6 +157,7 @@ impl Action<'_> {
     /// What covers an element may be a menu or tooltip that only our resting pointer keeps open.
     pub(super) fn lift_pointer_if_stuck(&mut self, agent: &Agent) {
         if self.covered_since.get_or_insert_with(Instant::now).elapsed() > TIME_TO_UNCOVER {
+            self.covered_since = None;
             agent.window.view.send_input(vec![Input::Move(OFF_THE_PAGE)], Done::new(drop));
         }
     }
