@@ -41,13 +41,3 @@ export function allElements(root: ParentNode = document, found: Element[] = []):
 export function shadowRootsIn(root: ParentNode): ShadowRoot[] {
   return [root as Element, ...allElements(root)].flatMap(({ shadowRoot }) => shadowRoot ?? []);
 }
-
-/** The elements, in document order, that pass a test of their text. Inside one that fails, none is tried. */
-export function withTextThat(elements: Element[], test: (element: Element) => boolean): Element[] {
-  const failed = new Set<Element | null>();
-  return elements.filter((element) => {
-    const passes = (element.shadowRoot !== null || !failed.has(element.parentElement)) && test(element);
-    if (!passes) failed.add(element);
-    return passes;
-  });
-}

@@ -5,13 +5,14 @@ import { matches } from "./aria/native";
 import { inOnePass, perPass } from "./aria/pass";
 import { roleOf } from "./aria/role";
 import { isRendered } from "./aria/visibility";
-import { allElements, flatClosest, flatContains, withTextThat } from "./dom";
+import { allElements, flatClosest, flatContains } from "./dom";
 import { elementOf } from "./elements";
 import { AgentError } from "./errors";
 import { frameElementOf } from "./frames";
 import { changeSince, type Identity, identityOf, mention, twinsOf } from "./identity";
 import { CONTROLS } from "./see/kinds";
 import { recall, type Sighting } from "./walked";
+import { equalTo, fold, hasWords, withWordsOf } from "./wording";
 
 /** Core's `Query`. */
 export type Query =
@@ -151,18 +152,20 @@ function searchesFor(query: Sought): { whole: Search[]; partial?: Search[] } {
   const [, role = "", name] = /^([a-z]+) "(.*)"$/.exec(query.text) ?? [];
   if (query.by === "bare" && name && CONTROLS.has(role)) return searchesFor({ by: "role", role, name });
   const selected = () => (query.by === "bare" && isSelector(query.text) ? selectAll(query.text) : []);
-  const whole = textSearches(equalTo(query.text), query.text);
+  const whole = textSearches(query.text, true);
   return {
     whole: isMeantAsSelector(query) ? [selected, ...whole] : [...whole, selected],
-    partial: textSearches((text) => hasWords(text, query.text), query.text),
+    partial: textSearches(query.text, false),
   };
 }
 
 const everything = perPass((_: Document) => allElements());
 const controls = perPass((_: Document) => everything(document).filter(isControl));
+const holdersOf = perPass((text: string) => withWordsOf(text, everything(document)));
 
 /** Controls by their name, then any element by its text or label. */
-function textSearches(fits: (text: string) => boolean, wanted: string): Search[] {
+function textSearches(wanted: string, isWhole: boolean): Search[] {
+  const fits = isWhole ? equalTo(wanted) : (text: string) => hasWords(text, wanted);
   const labelsOf = (element: Element) => [nameOf(element), element.getAttribute("placeholder") ?? ""];
   const byName = () => {
     const found = innermost(controls(document).filter((control) => labelsOf(control).some(fits)));
@@ -170,17 +173,27 @@ function textSearches(fits: (text: string) => boolean, wanted: string): Search[]
     return sameCase.length > 0 ? sameCase : found;
   };
   const byText = () => {
-    const [word = ""] = plain(wanted).split(" ");
-    const holdsWord = (element: Element) => plain(element.textContent).includes(word);
-    const holders = new Set(withTextThat(everything(document), holdsWord));
-    const mayShow = (element: Element) => holders.has(element) && isRendered(element);
-    const shows = (element: Element) => fits((element as HTMLElement).innerText ?? element.textContent);
+    const holders = holdersOf(wanted);
+    // Reading what a large element shows takes long, and what lies inside it often settles the matter.
+    const settled = new Set<Element | null>();
+    const shows = (element: Element) => {
+      if (!holders.has(element)) return false;
+      if (settled.has(element)) {
+        settled.add(element.parentElement);
+        return false;
+      }
+      if (!isRendered(element)) return false;
+      const text = (element as HTMLElement).innerText ?? element.textContent;
+      const isFit = fits(text);
+      if (isFit || (isWhole && fold(text).length > 2 * wanted.length + 8)) settled.add(element.parentElement);
+      return isFit;
+    };
     const isLabelled = (element: Element) =>
       matches(element, "[aria-label], [aria-labelledby], [alt], [title]") && fits(nameOf(element));
-    const found = innermost(
-      everything(document).filter((element) => isLabelled(element) || (mayShow(element) && shows(element))),
-    );
-    return [...new Set(found.map(ownerOfText))];
+    const found = everything(document)
+      .toReversed()
+      .filter((element) => shows(element) || isLabelled(element));
+    return [...new Set(innermost(found.reverse()).map(ownerOfText))];
   };
   return [byName, byText];
 }
@@ -201,37 +214,6 @@ function leadToOnePlace(elements: Element[]): boolean {
   return !/^(#!?|javascript:.*)?$/.test(address) && elements.every(isSame);
 }
 
-export function fold(text: string): string {
-  return text.replace(/\s+/g, " ").trim().toLowerCase();
-}
-
-/** As people type it: without typographic quotes, dashes and invisible marks. */
-export function plain(text: string): string {
-  if (!/[^\0-~]/.test(text)) return fold(text);
-  const typed = text.normalize("NFKC").replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/[‐-―]/g, "-");
-  return fold(typed.replace(/[\u00ad\u200b-\u200f]/g, ""));
-}
-
-/** Ignoring case, spacing, and the marks that a label ends with. */
-function equalTo(wanted: string): (text: string) => boolean {
-  const bare = (text: string) => plain(text).replace(/(?<=[^\s*:])[\s*:]+$/, "");
-  const sought = bare(wanted);
-  return (text) => bare(text) === sought;
-}
-
-/** Whether `part` is in the text as whole words: "save" is not in "unsaved". */
-export function hasWords(text: string, part: string): boolean {
-  const [within, sought] = [plain(text), plain(part)];
-  // Scripts that are written without spaces have no such edges.
-  const joins = (pair: string) => /^[\p{Cased}\p{N}]{2}$/u.test(pair);
-  for (let at = within.indexOf(sought); at >= 0 && sought; at = within.indexOf(sought, at + 1)) {
-    const end = at + sought.length;
-    if (!joins(within.charAt(at - 1) + within.charAt(at)) && !joins(within.slice(end - 1, end + 1)))
-      return true;
-  }
-  return false;
-}
-
 export function innermost(elements: Element[]): Element[] {
   return elements.filter((element, index) => !flatContains(element, elements[index + 1] ?? null));
 }
@@ -244,8 +226,6 @@ function isSelector(css: string): boolean {
     return false;
   }
 }
-
-export { allElements };
 
 export function selectAll(css: string): Element[] {
   if (!isSelector(css)) throw new AgentError("INVALID_ARGS", `\`${css}\` is not a CSS selector`);

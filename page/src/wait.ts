@@ -6,10 +6,11 @@ import { isDisabled, valueOf } from "./aria/state";
 import { withStyleIndex } from "./aria/styles";
 import { isRendered } from "./aria/visibility";
 import { notify } from "./channel";
+import { allElements } from "./dom";
 import { elementOf, idOf } from "./elements";
 import { describe, type Identity, identityOf } from "./identity";
 import { changed } from "./lifecycle";
-import { allElements, isRef, type Query, resolve } from "./locate";
+import { isRef, type Query, resolve } from "./locate";
 import { find, inspect } from "./see/inspect";
 
 /** Core's `Predicate`. */

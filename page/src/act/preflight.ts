@@ -4,10 +4,9 @@ import { inOnePass } from "../aria/pass";
 import { roleOf } from "../aria/role";
 import { isDisabled, isReadOnly } from "../aria/state";
 import { isRendered } from "../aria/visibility";
-import { flatClosest } from "../dom";
+import { allElements, flatClosest } from "../dom";
 import { AgentError } from "../errors";
 import { describe, mention } from "../identity";
-import { allElements } from "../locate";
 import { animationsOf, MOVES } from "./settle";
 
 export interface Problem {

@@ -1,10 +1,9 @@
 // Scrolling: which box to scroll, where the wheel reaches it, and how far it went.
 
-import { flatClosest, flatParent } from "../dom";
+import { allElements, flatClosest, flatParent } from "../dom";
 import { frameIdOf } from "../frames";
 import { describe } from "../identity";
 import { nextFrame } from "../lifecycle";
-import { allElements } from "../locate";
 import { boxOf } from "../see/sight";
 import { preflight, visible } from "./preflight";
 import { centre, elementAt, type Point, pointsOn, reach } from "./reach";

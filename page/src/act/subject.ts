@@ -5,11 +5,11 @@ import { inOnePass } from "../aria/pass";
 import { roleOf } from "../aria/role";
 import { statesOf, valueOf } from "../aria/state";
 import { isRendered } from "../aria/visibility";
-import { flatClosest } from "../dom";
+import { allElements, flatClosest } from "../dom";
 import { elementOf, idOf } from "../elements";
 import { AgentError } from "../errors";
 import { changeSince, describe, type Identity, isStillNamed, twinsOf } from "../identity";
-import { allElements, isRef, type Query, resolve, shownFor } from "../locate";
+import { isRef, type Query, resolve, shownFor } from "../locate";
 import { noteActionIn, rowOf } from "../row/record";
 import { briefly, trackWork } from "./settle";
 

@@ -1,12 +1,11 @@
 // File inputs. The engine's chooser sets the files, so the page gets trusted events and reads them from disk.
 
 import { matches } from "../aria/native";
-import { flatClosest } from "../dom";
+import { allElements, flatClosest } from "../dom";
 import { AgentError } from "../errors";
 import { describe } from "../identity";
 import { nextTask } from "../lifecycle";
 import { listen } from "../listeners";
-import { allElements } from "../locate";
 import { arm, armedGuard, standDown } from "./guard";
 import { enabled, preflight } from "./preflight";
 import { elementAt, type Point, pointsOn, reach } from "./reach";

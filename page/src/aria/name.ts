@@ -179,7 +179,7 @@ function contentText(element: Element, traversal: Traversal, look = lookOf(eleme
     if (shown) text += transformed(element.textContent ?? "", look.transform);
   } else {
     const folded = !traversal.withHidden && element instanceof HTMLDetailsElement && !element.open;
-    for (const child of accessibleChildren(element)) {
+    for (const child of accessibleChildren(element, traversal.visited)) {
       if (folded && (child as Element).localName !== "summary") continue;
       if (child instanceof Element) text += childText(child, traversal, look);
       else if (shown && child instanceof Text) text += transformed(child.data, look.transform);

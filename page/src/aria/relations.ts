@@ -73,8 +73,9 @@ export function flatChildren(element: Element): Node[] {
   return children;
 }
 
-/** The children in the accessibility tree. */
-export function accessibleChildren(element: Element): Node[] {
-  const children = flatChildren(element).filter((child) => !(child instanceof Element && ownerOf(child)));
+/** The children in the accessibility tree. Finding an owner searches the page, so `skip` spares some that. */
+export function accessibleChildren(element: Element, skip: ReadonlySet<Element>): Node[] {
+  const isElsewhere = (child: Element) => !skip.has(child) && ownerOf(child);
+  const children = flatChildren(element).filter((child) => !(child instanceof Element && isElsewhere(child)));
   return element.hasAttribute("aria-owns") ? children.concat(ownedBy(element)) : children;
 }

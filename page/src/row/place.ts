@@ -89,13 +89,14 @@ const sharedAncestors = perPass((namesakes: Element[]) => {
 });
 
 /** The element and its ancestors within the page's body. */
-export function lineageOf(element: Element): Element[] {
+export const lineageOf = perPass((element: Element): Element[] => {
   const lineage: Element[] = [];
-  for (let above: Element | null = element; above && above !== document.body; above = parentOf(above)) {
+  const { body } = document;
+  for (let above: Element | null = element; above && above !== body; above = parentOf(above)) {
     if (lineage.push(above) === MAX_LEVELS) break;
   }
   return lineage;
-}
+});
 
 const isWholePage = perPass((holder: Element): boolean => {
   if (matches(holder, "body, main, [role=main]")) return true;

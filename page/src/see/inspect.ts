@@ -4,12 +4,13 @@ import { descriptionOf, nameOf } from "../aria/name";
 import { matches } from "../aria/native";
 import { roleOf } from "../aria/role";
 import { isSecret, MASK, maskCardNumbers, statesOf, valueOf } from "../aria/state";
-import { aspectsOf, displayOf } from "../aria/styles";
+import { aspectsOf, displayOf, withStyleIndex } from "../aria/styles";
 import { squeeze } from "../aria/text";
 import { isRendered } from "../aria/visibility";
-import { flatClosest, flatContains, withTextThat } from "../dom";
+import { allElements, flatClosest, flatContains } from "../dom";
 import { type Identity, identityOf } from "../identity";
-import { allElements, innermost, plain, selectAll } from "../locate";
+import { innermost, selectAll } from "../locate";
+import { plain, withLettersOf } from "../wording";
 import { type Context, contextAround, contextInside, contextOfPage } from "./context";
 import { CONTROLS } from "./kinds";
 import { cleaned } from "./lines";
@@ -20,6 +21,7 @@ import { tellTwinsApart } from "./twins";
 import { verdictOnElement, Walk } from "./walk";
 
 const LONGEST_MATCH_TEXT = 200;
+const INDEXED_SHARE = 0.2;
 
 /** Core's `Summary`. */
 interface Summary {
@@ -32,6 +34,13 @@ interface Summary {
 
 function walk(root: Element, page: Context, reading: boolean): SeenNode[] {
   return new Walk(page, { reading, omitBehind: false, deadline: Infinity }).run(root);
+}
+
+/** The style index takes in the whole page, so it pays only where these elements are a good part of that. */
+function readingAll<T>(elements: Element[], read: () => T): T {
+  const sizeOf = (root: Element) => Element.prototype.getElementsByTagName.call(root, "*").length;
+  const size = elements.reduce((sum, element) => sum + sizeOf(element) + 1, 0);
+  return size > INDEXED_SHARE * sizeOf(document.documentElement) ? withStyleIndex(read) : read();
 }
 
 function plainPage(): Context {
@@ -132,7 +141,7 @@ export function find({ role, name, text, css, limit }: Filters): {
   const alone = role === null && css === null && name === null;
   found = text === null ? found.filter(isRendered) : withText(found, plain(text), alone, page);
 
-  const listed = found.slice(0, limit).map((element): Match => {
+  const matchOf = (element: Element): Match => {
     const summary = summarize(element, page);
     const shown = summary.text === summary.name || summary.states.includes("hidden") ? "" : summary.text;
     return {
@@ -141,9 +150,11 @@ export function find({ role, name, text, css, limit }: Filters): {
       identity: identityOf(element),
       context: undefined,
     };
-  });
+  };
+  const first = found.slice(0, limit);
+  const listed = readingAll(first, () => first.map(matchOf));
   if (new Set(listed.map((match) => `${match.role} ${match.name} ${match.text}`)).size < listed.length) {
-    const nodes = walk(document.documentElement, page, false);
+    const nodes = withStyleIndex(() => walk(document.documentElement, page, false));
     tellTwinsApart(nodes);
     const contexts = new Map(nodes.filter((node) => node.control).map((node) => [node.source, node.context]));
     listed.forEach((match, at) => {
@@ -160,18 +171,12 @@ export function find({ role, name, text, css, limit }: Filters): {
 function withText(elements: Element[], part: string, alone: boolean, page: Context): Element[] {
   const isControl = (element: Element) => CONTROLS.has(roleOf(element));
   const isNamed = (element: Element) => isControl(element) && plain(nameOf(element)).includes(part);
-  // The source is quick to search, though it lacks the spaces between blocks.
-  const letters = part.replaceAll(" ", "");
-  const mayShow = (element: Element) =>
-    plain((element.shadowRoot?.textContent ?? "") + element.textContent)
-      .replaceAll(" ", "")
-      .includes(letters);
   const shows = (element: Element) => isNamed(element) || plain(seenText(element, page)).includes(part);
-  const holders = new Set(withTextThat(elements, mayShow));
+  const holders = withLettersOf(part, elements);
   const candidates = elements.filter(
     (element) => (holders.has(element) || isNamed(element)) && isRendered(element),
   );
-  if (!alone) return candidates.filter(shows);
+  if (!alone) return readingAll(candidates, () => candidates.filter(shows));
   const deepest = new Set(innermost(candidates));
   // What lies inside it may have the words too, unseen.
   const saysItself = (element: Element) =>

@@ -1,5 +1,4 @@
 import { inOnePass } from "../aria/pass";
-import { withStyleIndex } from "../aria/styles";
 import type { Answer } from "../channel";
 import { frameElementOf } from "../frames";
 import { type Query, resolve } from "../locate";
@@ -11,6 +10,6 @@ export const seeMethods = {
   walk: (request: PageRequest & { target: Query | null }, answer: Answer) =>
     seePage(request.target ? resolve(request.target) : undefined, request, answer),
   inspect: ({ target }: { target: Query }) => inOnePass(() => inspect(resolve(target))),
-  find: (filters: Filters) => inOnePass(() => withStyleIndex(() => find(filters))),
+  find: (filters: Filters) => inOnePass(() => find(filters)),
   placeFrame: ({ frame }: { frame: string }) => placementOf(frameElementOf(frame)),
 };

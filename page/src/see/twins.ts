@@ -104,7 +104,7 @@ function labelsAround(nodes: readonly SeenNode[], index: number, card: Node): st
   const inCard = nodes.slice(start, end).filter((node) => says(node, twin));
   const found = inCard.some((node) => node.role !== "button") ? inCard : beside(nodes, index);
   found.sort((a, b) => Number(b.role === "heading") - Number(a.role === "heading"));
-  const own = twin.description ? [shortened(twin.description, LONGEST_CONTEXT)] : [];
+  const own = twin.description && twin.name ? [shortened(twin.description, LONGEST_CONTEXT)] : [];
   return [...own, ...found.slice(0, 8).map(labelOf)];
 }
 

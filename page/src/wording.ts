@@ -1,0 +1,66 @@
+// Compares a page's words with those that a caller has typed.
+
+const MOST_LETTERS = 200;
+
+export function fold(text: string): string {
+  return text.replace(/\s+/g, " ").trim().toLowerCase();
+}
+
+/** Without typographic quotes, dashes and invisible marks. */
+function asTyped(text: string): string {
+  if (!/[^\0-~]/.test(text)) return text;
+  const typed = text.normalize("NFKC").replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/[‐-―]/g, "-");
+  return typed.replace(/[\u00ad\u200b-\u200f]/g, "");
+}
+
+export function plain(text: string): string {
+  return fold(asTyped(text));
+}
+
+/** Ignoring case, spacing, and the marks that a label ends with. */
+export function equalTo(wanted: string): (text: string) => boolean {
+  const bare = (text: string) => plain(text).replace(/(?<=[^\s*:])[\s*:]+$/, "");
+  const sought = bare(wanted);
+  return (text) => bare(text) === sought;
+}
+
+/** Whether `part` is in the text as whole words: "save" is not in "unsaved". */
+export function hasWords(text: string, part: string): boolean {
+  const [within, sought] = [plain(text), plain(part)];
+  // Scripts that are written without spaces have no such edges.
+  const joins = (pair: string) => /^[\p{Cased}\p{N}]{2}$/u.test(pair);
+  for (let at = within.indexOf(sought); at >= 0 && sought; at = within.indexOf(sought, at + 1)) {
+    const end = at + sought.length;
+    if (!joins(within.charAt(at - 1) + within.charAt(at)) && !joins(within.slice(end - 1, end + 1)))
+      return true;
+  }
+  return false;
+}
+
+/** The elements whose source has every word of the text, as it must if they show it. */
+export function withWordsOf(text: string, elements: Element[]): Set<Element> {
+  const words = plain(text).match(/[^\s*:]+/g) ?? [];
+  return withSourceThat(elements, (source) => words.every((word) => source.includes(word)));
+}
+
+/** The elements whose source has the text in one piece. The source lacks the spaces between blocks. */
+export function withLettersOf(text: string, elements: Element[]): Set<Element> {
+  const letters = [...plain(text).replaceAll(" ", "")].slice(0, MOST_LETTERS);
+  const pattern = new RegExp(
+    letters.map((it) => `\\u{${it.codePointAt(0)?.toString(16)}}`).join("\\s*"),
+    "u",
+  );
+  return withSourceThat(elements, (source) => pattern.test(source));
+}
+
+/** The elements are in document order. Inside one that fails, none is tried. */
+function withSourceThat(elements: Element[], test: (source: string) => boolean): Set<Element> {
+  const [passed, failed] = [new Set<Element>(), new Set<Element | null>()];
+  for (const element of elements) {
+    const { shadowRoot } = element;
+    const source = () => asTyped((shadowRoot?.textContent ?? "") + element.textContent).toLowerCase();
+    const mayPass = shadowRoot !== null || !failed.has(element.parentElement);
+    (mayPass && test(source()) ? passed : failed).add(element);
+  }
+  return passed;
+}
