@@ -12,8 +12,8 @@ use gtk::glib::{self, translate::ToGlibPtr};
 use gtk::prelude::*;
 use javascriptcore::ValueExt;
 use webkit2gtk::{
-    UserContentInjectedFrames, UserContentManager, UserContentManagerExt, UserScript,
-    UserScriptInjectionTime, UserStyleLevel, UserStyleSheet, WebViewExt, ffi,
+    UserContentInjectedFrames, UserContentManager, UserContentManagerExt, UserStyleLevel, UserStyleSheet,
+    WebViewExt, ffi,
 };
 
 use super::switchboard::Switchboard;
@@ -118,8 +118,8 @@ fn install(manager: UserContentManager) -> Rc<Switchboard> {
         Some(true.into())
     });
     manager.register_script_message_handler_with_reply(NAME, Some(NAME));
-    let (frames, time) = (UserContentInjectedFrames::AllFrames, UserScriptInjectionTime::Start);
-    manager.add_script(&UserScript::for_world(AGENT, frames, time, NAME, &[], &[]));
+    manager.add_script(&super::script::for_agent_world(AGENT));
+    let frames = UserContentInjectedFrames::AllFrames;
     manager.add_style_sheet(&UserStyleSheet::new(NO_SCROLLBARS, frames, UserStyleLevel::User, &[], &[]));
     board
 }

@@ -33,6 +33,7 @@ mod preferences;
 mod presence;
 mod process;
 mod profile;
+mod rehearsal;
 mod resources;
 mod sandbox;
 mod scratch;

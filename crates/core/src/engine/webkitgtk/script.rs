@@ -8,10 +8,9 @@ use gtk::glib;
 use gtk::prelude::*;
 use javascriptcore::ValueExt;
 use javascriptcore_rs_sys as ffi;
-use webkit2gtk::{
-    UserContentInjectedFrames, UserContentManager, UserContentManagerExt, UserScript,
-    UserScriptInjectionTime, WebViewExt,
-};
+use webkit2gtk::UserContentInjectedFrames::AllFrames;
+use webkit2gtk::UserScriptInjectionTime::Start;
+use webkit2gtk::{UserContentManager, UserContentManagerExt, UserScript, WebViewExt};
 
 use super::agent_channel;
 use super::ui_thread::guarded;
@@ -65,8 +64,7 @@ impl View {
     pub fn watch_from_start(&self, watch: String, done: Done<()>) {
         self.with_page(done, move |page, done| {
             let source = format!("running.setWatch({watch})");
-            let (frames, time) = (UserContentInjectedFrames::AllFrames, UserScriptInjectionTime::Start);
-            let script = UserScript::for_world(&source, frames, time, agent_channel::NAME, &[], &[]);
+            let script = for_agent_world(&source);
             let earlier = page.profile.scripts.watch.replace(Some((script.clone(), source)));
             for manager in page.profile.scripts.managers() {
                 manager.add_script(&script);
@@ -112,14 +110,21 @@ fn failure(cause: glib::Error) -> Error {
     Error::new(ErrorCode::ScriptError, if message.contains("no longer reachable") { never } else { message })
 }
 
+pub(super) fn probe() -> UserScript {
+    UserScript::new(PROBE, AllFrames, Start, &[], &[])
+}
+
+pub(super) fn for_agent_world(source: &str) -> UserScript {
+    UserScript::for_world(source, AllFrames, Start, agent_channel::NAME, &[], &[])
+}
+
 /// Call after the agent's script has been added, which the watch script needs.
 pub(super) fn connect(page: &Page) {
     let scripts = &page.profile.scripts;
     let new = page.webview.user_content_manager().filter(|manager| !scripts.managers().contains(manager));
     let Some(manager) = new else { return };
     scripts.managers.borrow_mut().push(manager.downgrade());
-    let (frames, time) = (UserContentInjectedFrames::AllFrames, UserScriptInjectionTime::Start);
-    manager.add_script(&UserScript::new(PROBE, frames, time, &[], &[]));
+    manager.add_script(&probe());
     scripts.watch.borrow().iter().for_each(|(script, _)| manager.add_script(script));
 }
 

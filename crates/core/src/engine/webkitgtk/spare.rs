@@ -1,4 +1,4 @@
-//! A session's first view, and one kept ready for the next session. It has loaded nothing and is used once.
+//! A session's first view, and one kept ready for the next session, which has loaded nothing and is used once.
 
 use std::cell::{Cell, RefCell};
 use std::time::Duration;
@@ -11,7 +11,7 @@ use wry::{WebViewBuilder, WebViewBuilderExtUnix, WebViewExtUnix};
 use super::process::{self, WebProcess};
 use super::scratch::Scratch;
 use super::ui_thread::{self, guarded};
-use super::{capacity, extension, preferences, view};
+use super::{capacity, extension, preferences, rehearsal, view};
 use crate::{Error, Result};
 
 /// Lets the session that took the last one load its first page in peace.
@@ -50,7 +50,10 @@ impl FirstView {
         let spare = SPARE.with_borrow_mut(|spare| spare.take_if(|(spoken, _)| *spoken == language));
         discard();
         if taken > 1 {
-            after(REFILL_DELAY, move || prepare(language));
+            after(REFILL_DELAY, move || {
+                prepare(language);
+                rehearse_once_started();
+            });
         }
         spare.map_or_else(Self::new, |(_, view)| Ok(view))
     }
@@ -67,6 +70,17 @@ pub(super) fn prepare(language: String) {
     view.process = process::launched_by(start).1;
     SPARE.set(Some((language, view)));
     after(LIFETIME, discard);
+}
+
+/// Only if no session has taken it by then.
+fn rehearse_once_started() {
+    let Some(webview) = SPARE.with_borrow(|spare| Some(spare.as_ref()?.1.owner.webview())) else { return };
+    let (taken, ready) = (TAKEN.get(), webview.clone());
+    process::ping(&webview, move || {
+        if TAKEN.get() == taken && SPARE.with_borrow(Option::is_some) {
+            rehearsal::start_beside(&ready);
+        }
+    });
 }
 
 /// A host that has closed its last session expects no process to stay, unless it opens another at once.

@@ -1,0 +1,1 @@
+"use strict";(()=>{var t={reading:!1,refs:!0,bounds:!1,viewAbove:0,background:"rgb(255, 255, 255)",budgetMs:1e3},o=new Promise((a,e)=>{let s=`1 ${JSON.stringify({method:"walk",args:t})}`;addEventListener("DOMContentLoaded",()=>e(new Error(s)))}),n=[o],r=()=>n.pop()??new Promise(()=>{});Object.assign(globalThis,{webkit:{messageHandlers:{agentDock:{postMessage:r}}}});})();
