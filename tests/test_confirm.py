@@ -260,3 +260,19 @@ def test_a_coroutine_decides_on_the_callers_loop_and_ends_with_its_call(site):
             return await browser.eval("Object.keys(localStorage).sort()")
 
     assert asyncio.run(asyncio.wait_for(main(), 60)) == ["kept", "yes"]
+
+
+def test_approval_to_remove_a_paragraph_is_for_its_words(site):
+    summaries = []
+
+    def approve_after_a_change(request):
+        summaries.append(request.summary)
+        browser.eval("a.textContent = 'precious'")
+        return True
+
+    with Browser(confirm=approve_after_a_change) as browser:
+        browser.open(site.page("<p id=a>junk"))
+        with pytest.raises(AgentDockError) as caught:
+            browser.page_exec("DOM.removeNode", {"selector": "#a"})
+        assert (summaries, caught.value.code) == (['Remove paragraph "junk"'], "STALE_REF")
+        assert browser.eval("a.isConnected")

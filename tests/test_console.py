@@ -35,7 +35,7 @@ def test_objects_are_readable(page):
         "error(new Error('outer', {cause: 'inner'}))": 'Error: outer, caused by "inner"',
         "log(Object.assign(new Error('no'), {status: 404}))": "Error: no {status: 404}",
         "log(new AggregateError([new Error('a')], 'all'))": "AggregateError: all {errors: [Error: a]}",
-        "log(new Headers({a: 'b'}), new Date(NaN))": 'Headers {a: "b"} Invalid Date',
+        "log(new Headers({a: 'b'}), new Date(NaN))": "Headers {a} Invalid Date",
         "log(new Uint8Array([1, 2]))": "Uint8Array [1, 2]",
         "log(document.querySelectorAll('p'))": 'NodeList [<p id="x">]',
         "log(new DOMPoint(1, 2))": "DOMPoint {x: 1, y: 2, z: 0, w: 1}",

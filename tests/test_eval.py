@@ -26,6 +26,10 @@ def test_expressions_and_statements(page):
         "try { null.a; 1 } catch (e) { e.name } finally { fromPage + 1 }": "TypeError",
         "const n = 2\nif (n > 2) { 'big' } else { [n].map(x => { x; return 'a;{b' }) }": ["a;{b"],
         "switch (await 1) { case 1: { const a = {b: 5}; a.b; break } default: 6 }": 5,
+        "'use strict'; try { undeclared = 1 } catch (e) { 0, e.name; }": "ReferenceError",
+        "switch (2) { case 1: 'a'; break; case 2: 'b'\nbreak }": "b",
+        "if (true) { new Promise(() => {}); let started }": None,
+        "try { 1; null.a } catch {}": None,
         "Promise.resolve(5)": 5,
         "'</script>\u2028é😀'": "</script>\u2028é😀",
     }.items():

@@ -97,3 +97,13 @@ def test_find_takes_text_as_a_person_reads_it(page, text):
     browser = page("""<p>It&rsquo;s here<p>in&shy;ter&shy;national
       <p>Shipping <span style='position: absolute; clip: rect(0, 0, 0, 0)'>Shipping rates</span>""")
     assert [match["role"] for match in browser.call("find", text=text)["matches"]] == ["paragraph"]
+
+
+def test_words_are_found_as_they_are_drawn(page):
+    browser = page(
+        "<p>Order <style>b { top: 0 }</style><b>confirmed</b><p>Price 12<span hidden>.00</span>€"
+        "<p style='text-transform: uppercase'>Go straße"
+    )
+    assert browser.call("find", text="Order confirmed")["count"] == 1
+    for text in ["Order confirmed", "Price 12€", "GO STRASSE"]:
+        assert browser.call("get", target=f"text={text}")["text"] == text

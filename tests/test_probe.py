@@ -119,7 +119,11 @@ def test_a_page_can_stop_a_captured_stream(page, site):
     site.route("/whole", lambda _: "all")
     browser = page("")
     browser.call("instrument", capture_response_bodies=True)
-    js(browser, "const it = (await fetch('/stream')).body.getReader(); await it.read(); await it.cancel()")
+    for body in ["body", "body.pipeThrough(new TextDecoderStream())"]:
+        js(
+            browser,
+            f"const it = (await fetch('/stream')).{body}.getReader(); await it.read(); await it.cancel()",
+        )
     eventually(lambda: "pending" not in browser.call("network"))
     assert first(browser, "network", phase="response-body")["body"].startswith("first")
     assert js(browser, "const it = await fetch('/whole'); [it.body === it.body, await it.text()]") == [

@@ -64,9 +64,12 @@ def test_scale_keeps_css_pixels(site, page, scale):
         assert js(plain, "devicePixelRatio") == 1
 
 
-def test_a_proxy_carries_only_its_own_session(site, other_site, browser):
+@pytest.mark.parametrize(
+    ("typed", "sent"), [("me:p%40ss", "me:p@ss"), ("me:50%x", "me:50%x"), ("token", "token:")]
+)
+def test_a_proxy_carries_only_its_own_session(site, other_site, browser, typed, sent):
     url = other_site.page("<title>Direct</title>", "/page")
-    login = "Basic " + base64.b64encode(b"me:p@ss").decode()
+    login = "Basic " + base64.b64encode(sent.encode()).decode()
 
     def proxy(request):
         if request.headers["Proxy-Authorization"] == login:
@@ -75,7 +78,7 @@ def test_a_proxy_carries_only_its_own_session(site, other_site, browser):
 
     # A proxy is asked for the whole URL.
     site._routes[url] = proxy
-    with Browser(proxy=f"me:p%40ss@127.0.0.1:{site.port}") as proxied:
+    with Browser(proxy=f"{typed}@127.0.0.1:{site.port}") as proxied:
         assert proxied.call("open", url=url)["title"] == "Proxied"
         assert not other_site.requests
         assert browser.call("open", url=url)["title"] == "Direct"

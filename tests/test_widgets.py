@@ -1,4 +1,4 @@
-"""The ways in which component libraries build grids, lists, trees, dialogs and tag fields."""
+"""The ways in which component libraries build grids, trees, dialogs and tag fields."""
 
 import pytest
 
@@ -6,21 +6,6 @@ from support.acting import note_of, refused, verified
 from support.calls import failure, js
 from support.snapshots import lines_of, refs_in, text_of
 
-CLOSING_LIST = """<div role=combobox id=f tabindex=0 aria-expanded=false aria-controls=list
-  style="height: 20px">Peru</div>
-<div role=listbox id=list aria-multiselectable=true hidden>
-<div role=option aria-selected=false>Brazil</div><div role=option aria-selected=true>Peru</div></div>
-<script>
-  const show = (open) => { list.hidden = !open; f.ariaExpanded = open };
-  f.onclick = () => show(list.hidden);
-  onkeydown = () => show(false);
-  list.onclick = ({ target }) => {
-    target.ariaSelected = window.keeps || target.ariaSelected != "true";
-    f.textContent = [...list.querySelectorAll("[aria-selected=true]")].map((it) => it.textContent).join();
-    for (const it of window.backing?.options ?? []) it.selected = f.textContent.includes(it.text);
-    show(false);
-  };
-</script>"""
 GRIP = "<span class=grip style='display: inline-block; width: 6px; height: 9px; cursor: col-resize'></span>"
 
 
@@ -32,7 +17,10 @@ def test_a_row_with_pinned_columns_is_one_row(page):
 
     names = rows(lambda n: f"<b id=name{n}>{['Ann', 'Bob'][n - 1]}</b>")
     buttons = rows(lambda n: f"<button onclick='gone = name{n}.textContent'>Delete</button>")
-    browser = page(f"<div role=grid><div role=rowgroup>{names}</div><div role=rowgroup>{buttons}</div></div>")
+    browser = page(
+        f"<style>[role=row] {{ height: 30px }}</style><div role=grid style='display: flex'>"
+        f"<div role=rowgroup>{names}</div><div role=rowgroup>{buttons}</div></div>"
+    )
     _, ann, bob = text_of(browser).split("\n")[1:]
     assert "Ann" in ann and "Bob" in bob
     verified(browser, "click", target=refs_in(bob)[-1])
@@ -48,41 +36,6 @@ def test_only_the_header_has_grips_for_columns(page):
     )
     _, header, row = lines_of(browser)
     assert "col-resize" in header and "resize" not in row
-
-
-@pytest.mark.parametrize("values", [["Brazil"], []])
-def test_a_list_that_closes_after_each_click_ends_with_just_those_values(page, values):
-    browser = page(CLOSING_LIST)
-    verified(browser, "select", target="#f", values=values)
-    assert js(browser, "[f.textContent, list.hidden]") == ["".join(values), True]
-
-
-def test_an_option_that_stays_chosen_is_reported(page):
-    browser = page(CLOSING_LIST + "<script>keeps = true</script>")
-    result = browser.call("select", target="#f", values=["Brazil"])
-    assert result["disposition"]["delivery"] == "delivered_unverified" and '"Peru"' in note_of(result)
-
-
-def test_the_native_list_behind_a_widget_stands_for_the_widget(page):
-    backing = """<select id=backing multiple tabindex=-1
-        style="position: absolute; clip: rect(0 0 0 0)">
-        <option value=br>Brazil<option selected>Peru</select>"""
-    browser = page(backing + CLOSING_LIST)
-    assert "Brazil" not in text_of(browser)
-    verified(browser, "select", target="#backing", values=["br"])
-    assert js(browser, "f.textContent") == "Brazil"
-
-
-def test_a_list_opens_through_its_chips(page):
-    browser = page("""<div style="position: relative"
-        onmousedown="list.hidden = false; f.ariaExpanded = true">
-        <input id=f role=combobox readonly aria-expanded=false aria-controls=list
-          style="position: absolute; inset: 0; opacity: 0; z-index: -1">
-        <div style="height: 30px">Ham</div></div>
-        <div role=listbox id=list hidden onclick="f.value = 'Egg'; hidden = true; f.ariaExpanded = false">
-        <div role=option>Egg</div></div>""")
-    verified(browser, "select", target="#f", values=["Egg"])
-    assert js(browser, "f.value") == "Egg"
 
 
 def test_a_hint_under_the_pointer_makes_no_ref_stale(page):
@@ -150,3 +103,65 @@ def test_the_markers_of_a_map_are_known_by_their_titles(page):
     markers = "".join(f"<button aria-label=Marker title={title}></button>" for title in ["Shop", "Depot"])
     text = text_of(page(f"<h2>Map</h2>{markers}"))
     assert '"Marker" for "Shop"' in text and '"Marker" for "Depot"' in text
+
+
+def test_a_carousel_that_the_click_moves_stays_moved(page):
+    browser = page("""<div style="height: 2000px"></div><div id=crop style="width: 300px; overflow: hidden">
+        <p style="width: 900px"><button onclick="crop.scrollLeft = 300">Next</button></div>""")
+    verified(browser, "click", target="Next")
+    assert js(browser, "crop.scrollLeft") == 300
+
+
+def test_rows_that_share_an_index_but_no_line_stay_apart(page):
+    row = "<div role=rowgroup><div role=row aria-rowindex=1><span role=gridcell>{}</span></div></div>"
+    browser = page(f"<div role=grid>{row.format('Name')}{row.format('Ann')}</div>")
+    assert lines_of(browser)[1:] == [' | "Name"', ' | "Ann"']
+
+
+def test_a_switch_that_keeps_its_state_in_aria(page):
+    browser = page("""<label for=f>Notify</label><div style="height: 20px"
+        onclick="event.preventDefault(); f.ariaChecked = f.checked = window.on = !window.on">
+        <input id=f type=checkbox role=switch aria-checked=false style="width: 0; opacity: 0"></div>""")
+    for command, is_on in [("check", True), ("uncheck", False)]:
+        verified(browser, command, target="#f")
+        assert js(browser, "on") is is_on
+
+
+def test_typing_goes_to_the_cell_that_is_named(page):
+    browser = page("""<table role=grid onmousedown="cell = event.target">
+        <tr><td tabindex=-1>Ann</td><td tabindex=-1>Bob</td></table>
+        <script>onkeydown = ({ key }) => cell.append(key)</script>""")
+    browser.call("click", target="Bob")
+    browser.call("type", target="Ann", text="ie")
+    assert js(browser, "document.querySelector('tr').textContent") == "AnnieBob"
+
+
+def test_an_editor_behind_a_tiny_field_is_replaced_whole_and_not_called_verified(page):
+    browser = page("""<textarea id=f style="width: 8px; opacity: 0">one</textarea><script>
+        lines = ["one", "two"]
+        f.onkeydown = ({ key, ctrlKey }) => { if (ctrlKey && key == "a") lines = [] }
+        f.oninput = () => { lines[0] = f.value }</script>""")
+    result = browser.call("fill", target="#f", text="new")
+    assert js(browser, "lines") == ["new"] and result["disposition"]["delivery"] == "delivered_unverified"
+
+
+def test_a_label_that_a_script_ties_to_its_box(page):
+    browser = page("""<p>Offers</p><div><input id=f type=checkbox style="position: absolute; opacity: 0">
+        <label style="display: block; cursor: pointer" onclick="f.click()">Agree</label></div>""")
+    assert 'for "Agree"' in text_of(browser)
+    verified(browser, "check", target="Agree")
+    assert js(browser, "f.checked")
+
+
+def test_an_item_that_has_moved_is_shown_in_its_place(page):
+    items = "".join(f"<li onclick=list.append(this)>Item {n}" for n in range(6))
+    browser = page(f"<ul id=list>{items}</ul>")
+    text_of(browser)
+    above, moved = browser.call("click", target="Item 0", observe=True)["changes"]["text"].split("\n")[1:]
+    assert above.startswith("= ") and "Item 5" in above and "Item 0" in moved and moved.endswith(" moved")
+
+
+def test_code_that_is_drawn_line_by_line_keeps_its_shape(page):
+    lines = "<div>if x:</div><div>    a()</div>"
+    browser = page(f"<div style='white-space: pre; font: 1em monospace'>{lines}</div>")
+    assert "```\nif x:\n    a()\n```" in browser.call("read")["text"]

@@ -94,7 +94,7 @@ export function mention(element: Element): {
 export function describe(element: Element): string {
   const role = roleOf(element);
   const isPlain = role === "generic" || role === "none";
-  const isBox = isPlain || /dialog|region|banner/.test(role);
+  const isBox = isPlain || /dialog|region|banner|paragraph|listitem|blockquote/.test(role);
   const name = nameOf(element) || (isBox ? squeeze((element as HTMLElement).innerText ?? "") : "");
   const kind = isPlain ? `<${element.localName}>` : role;
   return name ? `${kind} ${JSON.stringify(maskCardNumbers(name).slice(0, LONGEST_NAME))}` : kind;

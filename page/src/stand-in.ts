@@ -6,11 +6,11 @@ const DRAWN_LIST = "[role=combobox], [role=listbox]";
 
 function isOutOfUse(select: HTMLSelectElement): boolean {
   if (select.tabIndex >= 0) return false;
-  const { opacity, clip, clipPath } = getComputedStyle(select);
-  return opacity === "0" || clip !== "auto" || clipPath !== "none" || select.offsetHeight <= 1;
+  const { pointerEvents, clip, clipPath } = getComputedStyle(select);
+  return pointerEvents === "none" || clip !== "auto" || clipPath !== "none" || select.offsetHeight <= 1;
 }
 
-/** The list that a person uses in place of this one, which they can neither see nor tab to. */
+/** The list that a person uses in place of this one, which they can neither click nor tab to. */
 export function standInFor(select: Element): Element | undefined {
   if (!(select instanceof HTMLSelectElement) || !isOutOfUse(select)) return undefined;
   const next = select.nextElementSibling;
@@ -25,5 +25,6 @@ export function standInFor(select: Element): Element | undefined {
 
 export function nativeListBehind(control: Element): HTMLSelectElement | undefined {
   const lists = (control.getRootNode() as ParentNode).querySelectorAll<HTMLSelectElement>("select[tabindex]");
-  return [...lists].find((select) => standInFor(select) === control);
+  const inner = control.querySelector("select");
+  return inner && !isRendered(inner) ? inner : [...lists].find((select) => standInFor(select) === control);
 }

@@ -3,7 +3,6 @@
 import { obstacleTo } from "./act/pointer";
 import { inOnePass } from "./aria/pass";
 import { isDisabled, valueOf } from "./aria/state";
-import { withStyleIndex } from "./aria/styles";
 import { isRendered } from "./aria/visibility";
 import { notify } from "./channel";
 import { allElements } from "./dom";
@@ -40,7 +39,7 @@ function watch(): void {
 function looking<A, T>(look: (args: A) => T): (args: A) => T {
   return (args) => {
     watch();
-    return inOnePass(() => withStyleIndex(() => look(args)));
+    return inOnePass(() => look(args));
   };
 }
 

@@ -39,13 +39,16 @@ export function hasWords(text: string, part: string): boolean {
 
 /** The elements whose source has every word of the text, as it must if they show it. */
 export function withWordsOf(text: string, elements: Element[]): Set<Element> {
-  const words = plain(text).match(/[^\s*:]+/g) ?? [];
+  const words =
+    plain(text)
+      .toUpperCase()
+      .match(/[\p{L}\p{N}]+/gu) ?? [];
   return withSourceThat(elements, (source) => words.every((word) => source.includes(word)));
 }
 
 /** The elements whose source has the text in one piece. The source lacks the spaces between blocks. */
 export function withLettersOf(text: string, elements: Element[]): Set<Element> {
-  const letters = [...plain(text).replaceAll(" ", "")].slice(0, MOST_LETTERS);
+  const letters = [...plain(text).toUpperCase().replaceAll(" ", "")].slice(0, MOST_LETTERS);
   const pattern = new RegExp(
     letters.map((it) => `\\u{${it.codePointAt(0)?.toString(16)}}`).join("\\s*"),
     "u",
@@ -53,12 +56,12 @@ export function withLettersOf(text: string, elements: Element[]): Set<Element> {
   return withSourceThat(elements, (source) => pattern.test(source));
 }
 
-/** The elements are in document order. Inside one that fails, none is tried. */
+/** The source is in upper case, as a style may draw "ß". The elements are in document order. Inside one that fails, none is tried. */
 function withSourceThat(elements: Element[], test: (source: string) => boolean): Set<Element> {
   const [passed, failed] = [new Set<Element>(), new Set<Element | null>()];
   for (const element of elements) {
     const { shadowRoot } = element;
-    const source = () => asTyped((shadowRoot?.textContent ?? "") + element.textContent).toLowerCase();
+    const source = () => asTyped((shadowRoot?.textContent ?? "") + element.textContent).toUpperCase();
     const mayPass = shadowRoot !== null || !failed.has(element.parentElement);
     (mayPass && test(source()) ? passed : failed).add(element);
   }

@@ -1,6 +1,7 @@
 import { aimDrop, beginDrag, dragged, drop, endDrag, prepareDrop } from "./drag";
 import { shield, standDown } from "./guard";
 import { blur, checkFrame, expectKeys, focus, focusFrame, keyArrived, keyed, prepareBlur } from "./keyboard";
+import { chooseNative } from "./options";
 import {
   aim,
   aimAt,
@@ -13,7 +14,7 @@ import {
   pressed,
 } from "./pointer";
 import { prepareScroll, scrollByScript, scrolled, scrollIntoView } from "./scroll";
-import { chooseNative, findOption, findSurplus, isLeftOpen, isListOpen, prepareSelect } from "./select";
+import { findOption, findSurplus, isLeftOpen, isListOpen, prepareSelect } from "./select";
 import { quiet } from "./settle";
 import { readBack, readBackNow } from "./subject";
 import { sweepGestures } from "./sweep";
@@ -23,16 +24,17 @@ import {
   prepareFill,
   prepareFilter,
   prepareInsertion,
-  prepareTyping,
   replaceAndReadBack,
   replaceText,
   shortfall,
 } from "./text";
 import { prepareToggle } from "./toggle";
+import { prepareTyping, prepareTypingInCell } from "./typing";
 import { chooserOpened, prepareUpload } from "./upload";
 
 export const actMethods = {
   ...{ checkFrame, focusFrame, keyArrived, prepareBlur, blur, prepareInsertion, insertText, commitEdit },
+  ...{ prepareTypingInCell },
   ...{ shield, standDown, readBack, readBackNow, quiet, sweepGestures },
   ...{ aim, aimAt, aimThroughFrame, aimRelease, pressed, clicked, clickDirectly, hovered, prepareToggle },
   ...{ focus, expectKeys, keyed, prepareFill, replaceText, replaceAndReadBack, shortfall, prepareTyping },

@@ -57,7 +57,7 @@ interface Press {
   owed?: "release" | "click";
   /** The events of this click that the page has had from an earlier try, and is spared. */
   had?: RegExp | undefined;
-  wasChecked?: boolean;
+  wasChecked?: boolean | "mixed" | undefined;
 }
 
 let aimed: Press = {};
@@ -97,7 +97,7 @@ export async function aim(request: Aim): Promise<Point | undefined> {
 
 function expectPress(target?: Query, had?: RegExp): void {
   const { element, isAsFound } = currentSubject();
-  aimed = { target, had, wasChecked: matches(element, ":checked") };
+  aimed = { target, had, wasChecked: checkedOf(element) };
   const guard = arm((hit, { passed, stopped }) => {
     if (passed === 0) return stopped === 0 && inOnePass(() => isOn(element, hit) && isAsFound());
     const again = element.isConnected ? element : successor();
@@ -243,11 +243,7 @@ export async function clicked({ count, primary }: { count: number; primary: bool
     ?.some((hit) => flatContains(element, hit) || isOn(element, hit));
   const isComplete = guard.stopped === 0 && (!primary || isList || isClicked === true);
   const isSingle = isComplete && primary && !isList && count > 1 && !guard.targets.has("dblclick");
-  const isIdle =
-    isClicked &&
-    checkedOf(element) !== undefined &&
-    skinOf(element) &&
-    matches(element, ":checked") === aimed.wasChecked;
+  const isIdle = isClicked && skinOf(element) && checkedOf(element) === aimed.wasChecked;
   if (!isComplete && count === 1 && hasLostPressedPart(guard, element)) aimed.owed = "click";
   const again = primary && !isClicked && !element.isConnected && successor() !== undefined;
   let note = guard.note;
@@ -259,7 +255,7 @@ export async function clicked({ count, primary }: { count: number; primary: bool
   else if (isList) note ??= "its list does not open: use `select`";
   else if (matches(element, NATIVE_PICKERS)) note ??= "its picker does not open: use `fill`";
   standDown();
-  restoreCrops();
+  await restoreCrops();
   return {
     arrival: arrivalAt(guard),
     whole: isComplete && !isIdle && !isSingle,

@@ -52,15 +52,24 @@ function workingPartOf(element: Element): Element | null {
   return words && words === element.textContent?.trim() ? link : null;
 }
 
-/** The small box that a page draws for a checkbox or list which has no label and cannot itself be seen. */
+function isUnseen(element: Element): boolean {
+  return !element.checkVisibility({ opacityProperty: true }) || element.getBoundingClientRect().width <= 1;
+}
+
+/** The small box that a page draws for a checkbox which has no label and cannot itself be seen. */
 export function skinOf(element: Element): Element | undefined {
-  if (!matches(element, "input:is([type=checkbox], [type=radio], [role=combobox])")) return undefined;
-  const isUnseen = getComputedStyle(element).opacity === "0" || element.getBoundingClientRect().width <= 1;
-  const box = isUnseen && isRendered(element) && labelsOf(element).length === 0 && flatParent(element);
+  if (!matches(element, "input:is([type=checkbox], [type=radio])") || !isUnseen(element)) return undefined;
+  const box = isRendered(element) && labelsOf(element).length === 0 && flatParent(element);
   if (!box || box.getBoundingClientRect().height > TALLEST_SKIN) return undefined;
-  // A list's chips have buttons of their own.
-  if (roleOf(element) === "combobox") return box;
   return allElements(box).some((inner) => inner !== element && isControl(inner)) ? undefined : box;
+}
+
+/** The box that shows a list's choice and takes its presses, where its input only takes the keys. */
+function fieldAround(input: HTMLInputElement): Element | undefined {
+  const isPassive = (part: Element) => isUnseen(part) || ignoresPointer(part);
+  if (roleOf(input) !== "combobox" || !isRendered(input)) return undefined;
+  const box = flatClosest(input, (above) => !isPassive(above));
+  return box && box !== input && box.getBoundingClientRect().height <= 2 * TALLEST_SKIN ? box : undefined;
 }
 
 function ignoresPointer(element: Element): boolean {
@@ -70,12 +79,13 @@ function ignoresPointer(element: Element): boolean {
 /** The element and what takes a press on its behalf, best first: a link, labels, or the control around it. */
 export function surfacesOf(element: Element): Element[] {
   if (element instanceof HTMLInputElement) {
-    const skin = skinOf(element);
+    const skin = skinOf(element) ?? fieldAround(element);
     // The box in an item of a list or tree often leaves the press to the item.
     const item =
       element.type === "checkbox" && ignoresPointer(element) && flatClosest(flatParent(element), isControl);
     return [element, ...labelsOf(element), ...[skin, item].filter((it) => it instanceof Element)];
   }
+  if (element instanceof HTMLButtonElement) return [element, ...labelsOf(element)];
   const link = workingPartOf(element);
   if (link) return [link, element];
   const isPassive = !isControl(element) && ignoresPointer(element);
@@ -208,16 +218,17 @@ export interface Approach {
 /** Preflights an element and returns a point that hits it. */
 export async function reach(element: Element, approach: Approach): Promise<Point> {
   const { checks, points, scrolls = scrollsTo(element) } = approach;
-  crops.clear();
+  scrolledCrops = [];
   preflight(element, checks);
   let hit = hitOn(element, points?.());
   if (hit) return hit;
   const before = JSON.stringify(boxOf(element));
-  noteCrops(element);
-  for (const scroll of scrolls) {
-    scroll();
-    if (hitOn(element, points?.())) break;
-  }
+  notingCrops(element, () => {
+    for (const scroll of scrolls) {
+      scroll();
+      if (hitOn(element, points?.())) break;
+    }
+  });
   // The page hears of a scroll at its next frame, and may then close a menu or reuse a row.
   if (JSON.stringify(boxOf(element)) !== before) await nextFrame();
   const receivesEvents = () => {
@@ -228,19 +239,27 @@ export async function reach(element: Element, approach: Approach): Promise<Point
   return hit as unknown as Point;
 }
 
-/** Boxes that a person cannot scroll sideways, with where they stood. */
-const crops = new Map<Element, number>();
+/** The boxes that a person cannot scroll sideways and we have, with where from and where to. */
+let scrolledCrops: { box: Element; from: number; to: number }[] = [];
 
-function noteCrops(element: Element): void {
-  for (let above = flatParent(element); above; above = flatParent(above)) {
-    if (getComputedStyle(above).overflowX === "hidden") crops.set(above, above.scrollLeft);
+function notingCrops(element: Element, scroll: () => void): void {
+  const crops: { box: Element; from: number }[] = [];
+  for (let box = flatParent(element); box; box = flatParent(box)) {
+    if (getComputedStyle(box).overflowX === "hidden") crops.push({ box, from: box.scrollLeft });
   }
+  scroll();
+  scrolledCrops = crops
+    .map((crop) => ({ ...crop, to: crop.box.scrollLeft }))
+    .filter(({ from, to }) => from !== to);
 }
 
 /** A carousel that we have scrolled to reach a slide would show the wrong ones from then on. */
-export function restoreCrops(): void {
-  for (const [box, left] of crops) if (box.scrollLeft !== left) box.scrollTo({ left, behavior: "instant" });
-  crops.clear();
+export async function restoreCrops(): Promise<void> {
+  // By then a smooth scroll of the page's own has begun.
+  if (scrolledCrops.length > 0) await nextFrame().then(nextFrame);
+  for (const { box, from, to } of scrolledCrops.splice(0)) {
+    if (box.scrollLeft === to) box.scrollTo({ left: from, behavior: "instant" });
+  }
 }
 
 function scrollsTo(element: Element): (() => void)[] {

@@ -4,8 +4,7 @@ import { nameOf } from "../aria/name";
 import { matches } from "../aria/native";
 import { inOnePass } from "../aria/pass";
 import { roleOf } from "../aria/role";
-import { checkedOf, expandedOf, isDisabled, valueOf } from "../aria/state";
-import { squeeze } from "../aria/text";
+import { checkedOf, expandedOf, valueOf } from "../aria/state";
 import { isRendered } from "../aria/visibility";
 import { allElements, flatClosest, flatContains, flatParent, focusedElement } from "../dom";
 import { AgentError } from "../errors";
@@ -15,12 +14,12 @@ import { innermost } from "../locate";
 import { nativeListBehind, standInFor } from "../stand-in";
 import { fold, hasWords } from "../wording";
 import { notShutOut } from "./keyboard";
+import { labelOf, noSuchOption, optionFor, prepareNative } from "./options";
 import { enabled, preflight, visible } from "./preflight";
 import { scrollerAround } from "./scroll";
-import { type Aimed, announceChange, currentSubject, hold, MET, setGoal, turnTo } from "./subject";
+import { type Aimed, hold, MET, setGoal, turnTo } from "./subject";
 import { takesText } from "./text";
 
-const MAX_LISTED = 50;
 const OPTION_ROLES = /^(option|menuitem|menuitemradio|menuitemcheckbox|treeitem|radio|tab)$/;
 const OPEN_LISTS = /^(listbox|radiogroup|menu|tree|tablist)$/;
 
@@ -41,6 +40,8 @@ interface Choice {
   seen: Set<string>;
   /** In a list that takes several, the labels that were chosen when last seen. */
   chosen: Set<string>;
+  /** It has been seen to, though it may not say so. */
+  takesSeveral?: boolean;
   /** Those that have been clicked to let go of them. */
   released: Set<string>;
   /** The native list behind the control, which knows best what is chosen. */
@@ -50,7 +51,6 @@ interface Choice {
 }
 
 let choice: Choice | undefined;
-let nativeOptions: HTMLOptionElement[] = [];
 
 function current(): Choice {
   if (!choice) throw new Error("no list is in use");
@@ -64,65 +64,16 @@ function isList(element: Element): boolean {
   );
 }
 
-function labelOf(option: Element): string {
-  return squeeze(
-    option instanceof HTMLOptionElement ? option.label : nameOf(option) || (option.textContent ?? ""),
-  );
-}
-
-/** By label, then by value, and then by a label's first line. Never by a mere part: "Niger" is not "Nigeria". */
-function optionFor<E extends Element>(options: E[], wanted: string): E | undefined {
-  const valueOfOption = (option: E) => option.getAttribute("value") ?? option.getAttribute("data-value");
-  const tests = [
-    (option: E) => labelOf(option) === wanted,
-    (option: E) => valueOfOption(option) === wanted,
-    (option: E) => fold(labelOf(option)) === fold(wanted),
-    (option: E) =>
-      fold((option as Element as HTMLElement).innerText?.trim().split("\n")[0] ?? "") === fold(wanted),
-  ];
-  for (const test of tests) {
-    const found = options.filter(test);
-    const usable = found.filter((option) => !isDisabled(option));
-    if (new Set(usable.map((option) => `${labelOf(option)} ${valueOfOption(option)}`)).size > 1) {
-      const candidates = usable
-        .slice(0, 10)
-        .map((option) => ({ name: labelOf(option), value: valueOfOption(option) }));
-      throw new AgentError("AMBIGUOUS_TARGET", `${usable.length} options match ${JSON.stringify(wanted)}`, {
-        suggestion: "Give the value or the whole label of one.",
-        details: { candidates },
-      });
-    }
-    if (found.length > 0) return usable[0] ?? found[0];
-  }
-  return undefined;
-}
-
-function noSuchOption(control: Element, wanted: string, labels: string[]): AgentError {
-  const listed = labels.slice(0, MAX_LISTED);
-  const more = labels.length > listed.length ? ` and ${labels.length - listed.length} more` : "";
-  const offer =
-    listed.length > 0
-      ? `its options are ${listed.map((label) => JSON.stringify(label)).join(", ")}${more}`
-      : "it shows none";
-  return new AgentError(
-    "ELEMENT_NOT_FOUND",
-    `${describe(control)} has no option ${JSON.stringify(wanted)}: ${offer}`,
-    {
-      details: { options: listed },
-    },
-  );
-}
-
 /** Without `values`, the target is an option of a native list. */
 export function prepareSelect(request: Aimed & { values: string[] | null }): List {
   const found = hold(request, { fits: isList });
-  const inner = isList(found) ? [] : allElements(found).filter(isList);
+  const inner = isList(found) ? [] : allElements(found).filter((it) => isList(it) && isRendered(it));
   const meant =
     found.closest("select") ??
     found.closest("label")?.control ??
     (inner.length === 1 ? inner[0] : undefined) ??
     found;
-  const control = (request.values && standInFor(meant)) || meant;
+  const control = (request.values && !request.force && standInFor(meant)) || meant;
   const values = request.values ?? [];
   turnTo(control);
   preflight(control, request.force ? [enabled] : [visible, enabled]);
@@ -183,39 +134,6 @@ function heldBy(backing: HTMLSelectElement): string[] {
   return [...backing.selectedOptions].filter(({ value }) => value !== "").map(labelOf);
 }
 
-function prepareNative(select: HTMLSelectElement, wanted: (string | HTMLOptionElement)[]): void {
-  if (!select.multiple && wanted.length !== 1) {
-    throw new AgentError("INVALID_ARGS", `${describe(select)} takes exactly one value`);
-  }
-  const all = [...select.options].filter((option) => !option.hidden);
-  nativeOptions = wanted.map((value) => {
-    const option = typeof value === "string" ? optionFor(all, value) : value;
-    if (!option) throw noSuchOption(select, String(value), all.map(labelOf));
-    if (!option.selected) preflight(option, [enabled]);
-    return option;
-  });
-  const key = (options: HTMLOptionElement[]) =>
-    JSON.stringify([...new Set(options.map((option) => option.value + option.label))].sort());
-  const expected = key(nativeOptions);
-  setGoal(select, (it) =>
-    key([...it.selectedOptions]) === expected
-      ? MET
-      : { verdict: "unmet", note: `the page set ${describe(it)} to ${JSON.stringify(valueOf(it))} instead` },
-  );
-}
-
-/** False if those options are the chosen ones already. */
-export function chooseNative(): boolean {
-  const select = currentSubject().element as HTMLSelectElement;
-  const options = [...select.options];
-  if (options.every((option) => option.selected === nativeOptions.includes(option))) return false;
-  // A widget that stands in for a list takes it out of the tab order, and would open over the page.
-  if (select.tabIndex >= 0) select.focus();
-  for (const option of options) option.selected = nativeOptions.includes(option);
-  announceChange(select);
-  return true;
-}
-
 function isChosen(option: Element): boolean {
   return option.getAttribute("aria-selected") === "true" || checkedOf(option) === true;
 }
@@ -223,7 +141,7 @@ function isChosen(option: Element): boolean {
 /** Whether the control presents the option as its choice: as its value, or as a chip or text beside its input. */
 function shows(control: Element, label: string, option: Element): boolean {
   const { backing } = current();
-  if (backing) return [...backing.selectedOptions].some((it) => labelOf(it) === label);
+  if ([...(backing?.selectedOptions ?? [])].some((it) => labelOf(it) === label)) return true;
   const isOpen = OPEN_LISTS.test(roleOf(control));
   const again = option.isConnected ? option : optionsOf(control).find((other) => labelOf(other) === label);
   // In a popup, `aria-selected` often means no more than highlighted.
@@ -247,7 +165,8 @@ function shows(control: Element, label: string, option: Element): boolean {
 }
 
 function isMultiple(option: Element): boolean {
-  return flatClosest(option, (above) => above.getAttribute("aria-multiselectable") === "true") !== null;
+  const isMarked = (above: Element) => above.getAttribute("aria-multiselectable") === "true";
+  return current().takesSeveral || flatClosest(option, isMarked) !== null;
 }
 
 function withRole(elements: Element[]): Element[] {
@@ -357,6 +276,7 @@ function unwantedIn({ chosen, picked }: Choice): string[] {
 /** Core's `Surplus`. An option that is chosen but not wanted becomes the subject. */
 export function findSurplus(): "option" | "out_of_sight" | "none" {
   const { control, released, seen, values } = current();
+  current().takesSeveral ||= expandedOf(control) === true && optionsOf(control).filter(isChosen).length > 1;
   const options = lookAtOptions();
   if (values.length === 0 && options[0] && !isMultiple(options[0])) {
     throw new AgentError("INVALID_ARGS", `${describe(control)} takes exactly one value`);

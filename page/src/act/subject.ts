@@ -2,6 +2,7 @@
 
 import { nameOf } from "../aria/name";
 import { inOnePass } from "../aria/pass";
+import { looseLabelOf } from "../aria/relations";
 import { roleOf } from "../aria/role";
 import { statesOf, valueOf } from "../aria/state";
 import { isRendered } from "../aria/visibility";
@@ -97,7 +98,9 @@ export function turnTo(element: Element): void {
 
 function controlFor(found: Element, { fits, refusal }: Purpose): Element {
   if (fits(found) || !refusal) return found;
-  const labelled = found.closest("label")?.control;
+  const label = found.closest("label");
+  const before = label?.previousElementSibling;
+  const labelled = before && looseLabelOf(before) ? before : label?.control;
   if (labelled && fits(labelled)) return labelled;
   const inside = allElements(found).filter(fits);
   const shown = inside.length > 1 ? inside.filter(isRendered) : inside;

@@ -2,20 +2,18 @@
 
 import { matches } from "../aria/native";
 import { isEditingHost, roleOf } from "../aria/role";
-import { isSecret, valueOf } from "../aria/state";
 import { offerPaste } from "../clipboard";
 import { askProbe } from "../debug/probe-line";
 import { AgentError } from "../errors";
 import { describe } from "../identity";
 import { nextTask } from "../lifecycle";
-import { focus, hasFocus, notShutOut, takesFocus } from "./keyboard";
+import { hasFocus, notShutOut, takesFocus } from "./keyboard";
 import { type Check, editable, enabled, preflight, visible } from "./preflight";
 import {
   type Aimed,
   announceChange,
   commitChange,
   currentSubject,
-  type Finding,
   hold,
   MET,
   type Purpose,
@@ -24,6 +22,8 @@ import {
   watchForChange,
 } from "./subject";
 import { limitUndoHistory } from "./sweep";
+import { canonical, expectText, isProxy, letters, textOf } from "./text-verdict";
+import { prepareTyping } from "./typing";
 
 type TextControl = HTMLInputElement | HTMLTextAreaElement;
 
@@ -38,16 +38,14 @@ const FORMATS: Record<string, string> = {
   range: "a number",
   number: "a number, such as -1234.5",
 };
-const LONGEST_QUOTE = 200;
 const MAX_TYPED_LINES = 30;
-const ECHO_MS = 2000;
 
 const keepsFocus: Check = [
   "focusable",
   (element) => !hasFocus(element) && { reason: "it does not keep the focus" },
 ];
 
-function isTextControl(element: Element): element is TextControl {
+export function isTextControl(element: Element): element is TextControl {
   return (
     element instanceof HTMLTextAreaElement ||
     (element instanceof HTMLInputElement && TEXT_TYPES.has(element.type))
@@ -58,7 +56,7 @@ export function takesText(element: Element): boolean {
   return isTextControl(element) || isEditingHost(element);
 }
 
-function isPicker(element: Element): element is HTMLInputElement {
+export function isPicker(element: Element): element is HTMLInputElement {
   return element instanceof HTMLInputElement && element.type in FORMATS && element.type !== "number";
 }
 
@@ -66,109 +64,11 @@ function isStepper(element: Element): boolean {
   return /^(slider|spinbutton)$/.test(roleOf(element)) && element.hasAttribute("aria-valuenow");
 }
 
-const FILLING: Purpose = {
+export const FILLING: Purpose = {
   fits: (element) =>
     takesText(element) || isPicker(element) || isStepper(element) || element instanceof HTMLSelectElement,
   refusal: "does not take text",
 };
-
-function textOf(element: Element): string {
-  return "value" in element && !isEditingHost(element)
-    ? String(element.value)
-    : (element as HTMLElement).innerText;
-}
-
-/** Editors draw lines as blocks and spaces as they see fit. */
-function canonical(element: Element, text: string): string {
-  const lines = text.replace(/\r\n?/g, "\n");
-  if (!isEditingHost(element)) return lines;
-  return lines
-    .replace(/[\u200b\ufeff]/g, "")
-    .replaceAll("\u00a0", " ")
-    .replace(/\n+/g, "\n")
-    .replace(/^\n|\n$/g, "");
-}
-
-function letters(text: string): string {
-  return text.replace(/[^\p{L}\p{N}\p{Extended_Pictographic}]/gu, "").toLowerCase();
-}
-
-/** Whether only the dress differs, as with a phone mask. In a number, the point and the sign are no dress. */
-function isReformatted(actual: string, wanted: string): boolean {
-  const [is, was] = [actual, wanted].map((text) => Number(text.replace(/[^\d.-]/g, "") || Number.NaN));
-  if (/^-?\d*\.\d+$|^-\d+$/.test(wanted)) return is === was;
-  if (/^\d+$/.test(wanted) && is === was) return true;
-  const hasGainedPoint = /^\d+$/.test(wanted) && /^[^.]*\.\d{1,2}\D*$/.test(actual);
-  const prefix = /^\+\d{1,3}/.exec(actual)?.[0] ?? "";
-  const forms = [actual, actual.slice(prefix.length)].map(letters);
-  return !hasGainedPoint && letters(wanted) !== "" && forms.includes(letters(wanted));
-}
-
-/** Why a form will not take the value, though the field holds it. */
-function complaintOf(element: Element): string | undefined {
-  const isInvalid = element instanceof HTMLInputElement && element.value !== "" && element.validationMessage;
-  return isInvalid ? `the field is not valid: ${element.validationMessage}` : undefined;
-}
-
-function judgeText(element: Element, before: string, wanted: string, isEchoed: () => boolean): Finding {
-  const actual = canonical(element, textOf(element));
-  // An editor may hold spaces that it does not draw.
-  const held = isEditingHost(element) ? canonical(element, element.textContent) : actual;
-  if ([actual, held].includes(canonical(element, wanted))) return { ...MET, note: complaintOf(element) };
-  const shown = valueOf(element) ?? "";
-  const quoted = isSecret(element)
-    ? "something else"
-    : JSON.stringify(shown.length > LONGEST_QUOTE ? `${shown.slice(0, LONGEST_QUOTE)}…` : shown);
-  if (isReformatted(actual, wanted) && !isSecret(element)) {
-    return { verdict: "reformatted", note: `the page reformatted the text as ${quoted}` };
-  }
-  const isUnchanged = actual === canonical(element, before);
-  // A mask shows its own punctuation in an empty field.
-  if (wanted === "" && letters(actual) === "")
-    return { verdict: "reformatted", note: `the field shows ${quoted}` };
-  if (actual !== "" && wanted.length > 1 && matches(element, "[maxlength='1']")) {
-    return { verdict: "altered", note: "the box takes one character: `type` goes on to the next box" };
-  }
-  const isFull = actual.length === (element as TextControl).maxLength;
-  if ((isFull || !isUnchanged) && actual !== "" && wanted.startsWith(actual)) {
-    return {
-      verdict: "altered",
-      note: `the text differs: the page cut it to ${actual.length} characters, ${quoted}`,
-    };
-  }
-  if (!isUnchanged && actual !== "")
-    return { verdict: "altered", note: `the text differs: the page changed it to ${quoted}` };
-  if (isEchoed())
-    return { verdict: "altered", note: "the page took the text out of the field, and shows it elsewhere" };
-  return {
-    verdict: "unmet",
-    note: `the page rejected the text: ${describe(element)} ${actual ? `still holds ${quoted}` : "is empty"}`,
-  };
-}
-
-let echoes: MutationObserver | undefined;
-
-/** Tells whether the page has since added a node with this text: a tag field or a terminal empties its input. */
-function watchForEcho(element: Element, typed: string): () => boolean {
-  const sought = letters(typed.slice(0, LONGEST_QUOTE));
-  const changed: Node[] = [];
-  echoes?.disconnect();
-  const observer = new MutationObserver((records) => {
-    for (const { type, addedNodes, target } of records)
-      for (const node of type === "childList" ? addedNodes : [target]) changed.push(node);
-  });
-  observer.observe(document, { subtree: true, childList: true, characterData: true });
-  echoes = observer;
-  setTimeout(() => observer.disconnect(), ECHO_MS);
-  const isEcho = (node: Node) =>
-    node.isConnected && !element.contains(node) && letters(node.textContent ?? "").includes(sought);
-  return () => sought !== "" && letters(textOf(element)) === "" && changed.some(isEcho);
-}
-
-function expectText(element: Element, wanted: string, typed = wanted): void {
-  const [before, isEchoed] = [textOf(element), watchForEcho(element, typed)];
-  setGoal(element, (it) => judgeText(it, before, wanted, isEchoed), false);
-}
 
 /** The value that the engine makes of `text`, which must mean the same. */
 function accepted(input: HTMLInputElement, text: string): string {
@@ -204,14 +104,14 @@ type Field = "text" | "editor" | "list" | "stepper";
 let pendingText = "";
 
 /** Sign-in forms keep a browser's autofill out with fields that are read-only until they have the focus. */
-function checksBeforeFocus(field: Element, force: boolean | undefined): Check[] {
+export function checksBeforeFocus(field: Element, force: boolean | undefined): Check[] {
   const mayUnlock = matches(field, "[type=password], [onfocus*=readonly i], [onfocusin*=readonly i]");
   const usable = mayUnlock ? [enabled] : [enabled, editable];
   return force ? usable : [visible, ...usable, notShutOut];
 }
 
 /** The paragraph or the like that the target named, in an editor that holds more. */
-function namedPart(): HTMLElement | undefined {
+export function namedPart(): HTMLElement | undefined {
   const { element, named } = currentSubject();
   const isInside =
     named instanceof HTMLElement && named !== element && isEditingHost(element) && element.contains(named);
@@ -236,7 +136,7 @@ export function prepareFill(request: Aimed & { text: string }): Field {
     pendingText,
   );
   watchForChange(element);
-  return isEditingHost(element) && !part ? "editor" : "text";
+  return (isEditingHost(element) && !part) || isProxy(element) ? "editor" : "text";
 }
 
 /** Readies the subject for text that only filters its options. */
@@ -258,9 +158,10 @@ export async function replaceText(): Promise<void> {
     await nextTask();
   }
   preflight(element, [keepsFocus, editable]);
-  if (isTextControl(element) && pendingText && pendingText !== element.value)
-    return overwrite(element, pendingText);
-  if (isTextControl(element)) element.select();
+  if (isTextControl(element) && !isProxy(element)) {
+    if (pendingText && pendingText !== element.value) return overwrite(element, pendingText);
+    element.select();
+  }
   if (pendingText) insert(element, pendingText);
   else if (canonical(element, textOf(part ?? element)) || (part ?? element).querySelector("img"))
     document.execCommand("delete");
@@ -366,55 +267,4 @@ function prepareStepper(element: Element, text: string): Field {
 /** How far a slider is below the wanted value. */
 export function shortfall(): number {
   return wantedNumber - numberOf(currentSubject().element, "aria-valuenow") || 0;
-}
-
-/** At the end, or at the first blank of a mask. */
-function placeCaret(element: Element): void {
-  const blank = element instanceof HTMLInputElement ? element.value.search(/__[\W_]*$/) : -1;
-  if (blank >= 0 && (element as HTMLInputElement).selectionStart !== null) {
-    (element as HTMLInputElement).setSelectionRange(blank, blank);
-  } else {
-    getSelection()?.modify("move", "forward", "documentboundary");
-  }
-}
-
-/** Focuses the target with the caret where typing goes on. Says whether the text can be read back. */
-export function prepareTyping(request: Aimed & { text: string }): "text" | "picker" | "other" {
-  const { text, force } = request;
-  let element: Element;
-  try {
-    element = hold(request, { ...FILLING, fits: (it) => takesText(it) || isPicker(it) });
-  } catch (error) {
-    if (!(error instanceof AgentError && error.code === "ACTION_NOT_SUPPORTED")) throw error;
-    // Keys would press a button or tick a box, but a canvas or a list may well want them.
-    if (/^(button|link|checkbox|radio|switch)$/.test(roleOf(hold(request)))) throw error;
-    focus({ ...request, forKeys: true });
-    const unread = { verdict: "unknown", note: "it got the keys, but holds no text to read back" } as const;
-    setGoal(currentSubject().element, () => unread, false);
-    return "other";
-  }
-  if (isPicker(element)) return "picker";
-  limitUndoHistory();
-  const hadCaret = hasFocus(element) && getSelection()?.type !== "None";
-  preflight(element, [...checksBeforeFocus(element, force), takesFocus, editable]);
-  const part = namedPart();
-  const isCaretThere = hadCaret && (!part || part.contains(getSelection()?.focusNode ?? null));
-  if (!isCaretThere && part) getSelection()?.collapse(part, part.childNodes.length);
-  else if (!isCaretThere) placeCaret(element);
-  if (text.includes("\t") || (element instanceof HTMLInputElement && /[\r\n]/.test(text))) return "other";
-  const before = textOf(element);
-  if (isTextControl(element)) {
-    const [start, end] = [element.selectionStart ?? before.length, element.selectionEnd ?? before.length];
-    expectText(element, before.slice(0, start) + text + before.slice(end), text);
-  } else {
-    const count = (within: string) => canonical(element, within).split(canonical(element, text)).length;
-    const isEchoed = watchForEcho(element, text);
-    const kept = count(before) - count(String(getSelection())) + 1;
-    setGoal(
-      element,
-      (it) => (count(textOf(it)) > kept ? MET : judgeText(it, before, before + text, isEchoed)),
-      false,
-    );
-  }
-  return "text";
 }

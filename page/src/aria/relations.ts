@@ -1,6 +1,7 @@
 // How elements refer to each other: id lists, labels, and the tree as `aria-owns` rearranges it.
 
 import { flatClosest, flatParent } from "../dom";
+import { matches } from "./native";
 import { perPass } from "./pass";
 import { isAriaHidden, isRendered } from "./visibility";
 
@@ -33,6 +34,13 @@ const labelsIn = perPass((scope: Scope) => {
 
 export function labelsOf(control: Element): readonly HTMLLabelElement[] {
   return labelsIn(control.getRootNode() as Scope).get(control) ?? [];
+}
+
+/** A label that follows a box without naming it, which a script then ties to it. */
+export function looseLabelOf(box: Element): HTMLLabelElement | undefined {
+  const label = box.nextElementSibling;
+  const isLoose = label instanceof HTMLLabelElement && label.control === null;
+  return isLoose && matches(box, "input:is([type=checkbox], [type=radio])") ? label : undefined;
 }
 
 const ownersIn = perPass((scope: Scope) => {

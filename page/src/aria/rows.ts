@@ -12,7 +12,9 @@ function rowIndexOf(node: Node): number {
 const rowsByIndex = perPass((grid: Element) => {
   const rows = [...grid.querySelectorAll("[role=row][aria-rowindex]")];
   return Map.groupBy(
-    rows.filter((row) => row.closest(GRIDS) === grid && isRendered(row)),
+    rows.filter(
+      (row) => row.closest(GRIDS) === grid && isRendered(row) && !row.closest("[aria-hidden=true]"),
+    ),
     rowIndexOf,
   );
 });
@@ -20,9 +22,11 @@ const rowsByIndex = perPass((grid: Element) => {
 /** Pinned columns put a part of each row in a box of their own. Anything else is its only part. */
 export function partsOfRow(row: Element): Element[] {
   const grid = rowIndexOf(row) > 0 && row.closest(GRIDS);
-  const parts = (grid && rowsByIndex(grid).get(rowIndexOf(row))) || [];
-  const isSplit = parts.includes(row) && new Set(parts.map((part) => part.parentNode)).size === parts.length;
-  return isSplit ? parts : [row];
+  const alike = (grid && rowsByIndex(grid).get(rowIndexOf(row))) || [];
+  if (alike.length < 2 || !alike.includes(row)) return [row];
+  // Some grids count their header's rows and their body's apart.
+  const { top, height } = row.getBoundingClientRect();
+  return alike.filter((part) => Math.abs(part.getBoundingClientRect().top - top) <= height / 2);
 }
 
 /** As they are, unless each element has an index. */

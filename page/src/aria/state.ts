@@ -180,6 +180,9 @@ export function isReadOnly(element: Element): boolean {
 /** Undefined for an element that cannot be checked. */
 export function checkedOf(element: Element): boolean | "mixed" | undefined {
   if (element instanceof HTMLInputElement && (element.type === "checkbox" || element.type === "radio")) {
+    // A widget that cancels the click of its unseen box keeps the state in ARIA alone.
+    const stated = element.hasAttribute("role") ? flag(element, "aria-checked") : undefined;
+    if (stated !== undefined && element.offsetWidth <= 1) return stated;
     return element.type === "checkbox" && element.indeterminate ? "mixed" : element.checked;
   }
   return flag(element, "aria-checked") ?? (CHECKABLE.has(roleOf(element)) ? false : undefined);

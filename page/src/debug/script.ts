@@ -8,9 +8,12 @@ import { runInProbe } from "./probe-line";
 
 /** How many of a script's last statement boundaries may be where its last statement starts. */
 const MAX_BOUNDARIES = 1000;
-const BOUNDARY = /(?:^|[;{}\n])(?:\s|\/\/.*|\/\*[\s\S]*?\*\/)*/g;
+const BOUNDARY = /(?:^|[;}\n])(?:\s|\/\/.*|\/\*[\s\S]*?\*\/)*/g;
 const DECLARATION = /^(?:async\s+function|function|class|let)\b/;
 const BRANCHING = /^(?:if|try|switch)\b/;
+const INNER_BOUNDARY = /[;{}:\n](?:\s|\/\/.*|\/\*[\s\S]*?\*\/)*/g;
+const MAX_INNER_BOUNDARIES = 100;
+const BRANCH_END = /(?:;(?:\s|\/\/.*)*)?(?:}|\bbreak\b)/g;
 const VALUE = "agentDockValue";
 const MAY_CONTINUE = /^[([+\-/`]/;
 
@@ -58,21 +61,31 @@ function withBranchValue(code: string, starts: number[]): string {
     BRANCHING.test(code.slice(at)) && parses(code.slice(0, at)) && parses(`do ${code.slice(at)}\nwhile (0)`);
   const last = starts.find(isBranching);
   if (last === undefined) return code;
-  const inserted = (text: string, at: number) => code.slice(0, at) + text + code.slice(at);
-  const startsOwnExpression = (at: number) => {
-    const mayContinue = MAY_CONTINUE.test(code.slice(at)) && !/[;{]\s*$/.test(code.slice(0, at));
-    if (at <= last || mayContinue || code[at] === "{" || DECLARATION.test(code.slice(at))) return false;
-    // Only a statement of this very function can leave the label.
-    const isStatement =
-      parses(`${VALUE}: {${inserted(`break ${VALUE};`, at)}\n}`) && !parses(inserted("@", at));
-    return isStatement && parses(inserted(`${VALUE} = `, at));
-  };
   const finish = code.lastIndexOf("finally");
-  const end = finish > last && parses(`try {} ${code.slice(finish)}`) ? finish : code.length;
-  const noted = starts
-    .filter((at) => at < end && startsOwnExpression(at))
-    .reduceRight((text, at) => `${text.slice(0, at)}${VALUE} = ${text.slice(at)}`, code);
-  return `let ${VALUE}; ${noted}\n; return ${VALUE}`;
+  const limit = finish > last && parses(`try {} ${code.slice(finish)}`) ? finish : code.length;
+  const candidates = [...code.slice(0, limit).matchAll(INNER_BOUNDARY)].map((it) => it.index + it[0].length);
+  let noted = code;
+  for (const at of candidates
+    .filter((it) => it > last)
+    .slice(-MAX_INNER_BOUNDARIES)
+    .reverse()) {
+    const end = endOfClosingExpression(noted, at);
+    if (end) noted = `${noted.slice(0, at)}${VALUE} = (${noted.slice(at, end)}\n);${noted.slice(end)}`;
+  }
+  return `${noted}\n; var ${VALUE}; return ${VALUE}`;
+}
+
+/** Where it ends, if an expression starts here as a statement of the script's own, and the last of its branch. */
+function endOfClosingExpression(code: string, at: number): number | undefined {
+  const [before, rest] = [code.slice(0, at), code.slice(at)];
+  const mayContinue = MAY_CONTINUE.test(rest) && !/[;{:]\s*$/.test(before);
+  if (mayContinue || rest[0] === "{" || DECLARATION.test(rest)) return undefined;
+  // Only a statement of this very function can leave the label.
+  if (!parses(`${VALUE}: {${before}break ${VALUE};${rest}\n}`) || parses(`${before}@${rest}`))
+    return undefined;
+  const ends = [...rest.matchAll(BRANCH_END)].slice(0, MAX_INNER_BOUNDARIES).map(({ index }) => index);
+  const length = ends.find((end) => parses(`(${rest.slice(0, end)}\n)`));
+  return length && at + length;
 }
 
 /** Runs it in the page's world if the frame's policy leaves a way, else in this one. */

@@ -3,6 +3,7 @@
 import { idOf } from "../elements";
 import { describe, identityOf } from "../identity";
 import { ambiguous, type Query, resolve, selectAll, selectByXPath } from "../locate";
+import { ownWordsOf } from "../row/record";
 import type { OnElement } from "./reply";
 
 /** An animation draws it, so the page's DOM stays as it is. */
@@ -41,7 +42,9 @@ export const selectionMethods = {
   /** For a person who is asked about it. */
   introduce: ({ target }: OnElement) => {
     const element = resolve(target);
-    return { identity: identityOf(element), description: describe(element) };
+    const identity = identityOf(element);
+    const row = identity.row || (identity.name ? "" : ownWordsOf(element));
+    return { identity: { ...identity, row }, description: describe(element) };
   },
   clearOutline: () => drawOutline(),
 };

@@ -1,18 +1,6 @@
 // The engine reports every request, but not which call made it, nor its bodies.
 
-import {
-  classOf,
-  cut,
-  defineProperty,
-  getPrototypeOf,
-  getter,
-  hook,
-  listenTo,
-  quietly,
-  String,
-  stringify,
-  unbind,
-} from "./builtins";
+import { classOf, cut, getter, hook, listenTo, quietly, String, stringify, unbind } from "./builtins";
 import { send } from "./port";
 import type { Capture } from "./protocol";
 import { Throttle } from "./throttle";
@@ -48,7 +36,7 @@ export function hookRequests(): void {
     if (!call || !capture.capture_response_bodies) return native();
     // The page gets the derived promise, so a failure that it ignores stays unhandled.
     return then(native(), (response: Response) => {
-      quietly(() => captureResponse(response, call));
+      quietly(() => captureResponse(response, { ...call, url: response.url || call.url }));
       return response;
     });
   });
@@ -130,30 +118,39 @@ export function textOf(body: unknown): string | undefined {
   return typeof size === "number" ? `[${kind}, ${size} bytes]` : `[${kind}]`;
 }
 
-/** A stream ends only once every copy is cancelled, so the page gets a body whose cancelling cancels ours. */
+/** Our copy of a body, by the page's stream and all that the page makes of that. */
+const copies = new WeakMap<object, ReadableStreamDefaultReader>();
+let isCancellingHooked = false;
+
 function captureResponse(response: Response, call: Call): void {
   const copy = cloneResponse(response).body?.getReader();
   if (!copy) return;
+  if (!isCancellingHooked) hookCancelling();
+  copies.set(response.body as ReadableStream, copy);
   void sendStream(copy, "response", call);
-  const nativeBody = () =>
-    Reflect.get(getPrototypeOf(response) as Response, "body", response) as ReadableStream;
-  let reader: ReadableStreamDefaultReader | undefined;
-  const source: UnderlyingDefaultSource = {
-    async pull(stream) {
-      reader ??= nativeBody().getReader();
-      const { value, done } = await reader.read();
-      if (done) stream.close();
-      else stream.enqueue(value);
-    },
-    cancel(reason) {
-      then(copy.cancel(), undefined, () => {});
-      return (reader ?? nativeBody()).cancel(reason);
-    },
-  };
-  defineProperty(response, "body", {
-    value: new ReadableStream(source, { highWaterMark: 0 }),
-    configurable: true,
-  });
+}
+
+/** A response ends only once every copy of it is cancelled. */
+function hookCancelling(): void {
+  isCancellingHooked = true;
+  for (const name of ["getReader", "pipeThrough"] as const) {
+    hook(ReadableStream.prototype, name, (native, self) => {
+      const copy = copies.get(self as object);
+      if (!copy) return native();
+      const made = native() as object;
+      copies.set(made, copy);
+      return made;
+    });
+  }
+  for (const { prototype } of [ReadableStream, ReadableStreamDefaultReader]) {
+    hook(prototype, "cancel", (native, self) => {
+      copies
+        .get(self as object)
+        ?.cancel()
+        .catch(() => {});
+      return native();
+    });
+  }
 }
 
 /** Reads a copy no further than the limit, so that an endless stream costs nothing more. */

@@ -22,7 +22,7 @@ const MAX_ENTRIES = 50;
 const MAX_VALUES = 400;
 const MAX_NESTED_TEXT = 500;
 
-const USUAL_ERROR_MEMBERS = " name message stack line column sourceURL ";
+const USUAL_ERROR_MEMBERS = " __type name message stack line column sourceURL ";
 
 const ownNames = Object.getOwnPropertyNames;
 const includes = unbind(String.prototype.includes);
@@ -97,7 +97,8 @@ function showObject(holder: Holder): string {
   if (kind === "Map") {
     forEachOfMap(value, (item, key) => add(() => `${show(key, holder)} => ${show(item, holder)}`));
   } else if (kind === "Headers" || kind === "FormData") {
-    (value as Headers).forEach((item, name) => void add(() => `${name}: ${show(item, holder)}`));
+    // Their values are often credentials.
+    for (const name of (value as Headers).keys()) add(() => name);
   } else if (kind === "Set") {
     forEachOfSet(value, (item) => add(() => show(item, holder)));
   } else if (kind !== "Object" && keys(value).length <= 1 && kind !== "Storage") {
@@ -132,7 +133,8 @@ function showError(error: Error, holder: Holder): string {
   let [details, cause] = ["", ""];
   for (let at = 0; at < names.length; at++) {
     const name = names[at] as string;
-    const shown = show(getOwnPropertyDescriptor(error, name)?.value, holder);
+    const property = getOwnPropertyDescriptor(error, name);
+    const shown = property?.get ? "[getter]" : show(property?.value, holder);
     if (name === "cause") cause = `, caused by ${shown}`;
     else details += `${details && ", "}${name}: ${shown}`;
   }

@@ -72,6 +72,12 @@ export function rowOf(element: Element, maySearch = true): string {
   return [`${kind} ${lineageOf(element).indexOf(holder)} ${anchor}`, ...texts].join("\n");
 }
 
+/** The element as its own row, for one that has nothing but its text to be known by. */
+export function ownWordsOf(element: Element): string {
+  const texts = textsIn(element);
+  return texts.length > 0 ? [`in 0 ${anchorOf(element)}`, ...texts].join("\n") : "";
+}
+
 function parse(row: string, element: Element) {
   const [head = "", ...texts] = row.split("\n");
   const [kind, levels, anchor] = head.split(" ");

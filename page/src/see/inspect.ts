@@ -10,7 +10,7 @@ import { isRendered } from "../aria/visibility";
 import { allElements, flatClosest, flatContains } from "../dom";
 import { type Identity, identityOf } from "../identity";
 import { innermost, selectAll } from "../locate";
-import { plain, withLettersOf } from "../wording";
+import { plain, withLettersOf, withWordsOf } from "../wording";
 import { type Context, contextAround, contextInside, contextOfPage } from "./context";
 import { CONTROLS } from "./kinds";
 import { cleaned } from "./lines";
@@ -97,7 +97,7 @@ export function inspect(
       ? MASK
       : maskCardNumbers(value);
   return {
-    ...summarize(element, plainPage()),
+    ...readingAll([element], () => summarize(element, plainPage())),
     description: maskCardNumbers(descriptionOf(element)),
     attributes: Object.fromEntries(
       [...Reflect.get(Element.prototype, "attributes", element)].map((attribute) => [
@@ -139,7 +139,14 @@ export function find({ role, name, text, css, limit }: Filters): {
     found = found.filter((element) => plain(nameOf(element)).includes(part));
   }
   const alone = role === null && css === null && name === null;
-  found = text === null ? found.filter(isRendered) : withText(found, plain(text), alone, page);
+  if (text === null) found = found.filter(isRendered);
+  else {
+    const [among, part] = [found, plain(text)];
+    found = withText(among, withLettersOf(part, among), part, alone, page);
+    // A style sheet or hidden text may lie between the words.
+    if (found.length === 0 && part.includes(" "))
+      found = withText(among, withWordsOf(part, among), part, alone, page);
+  }
 
   const matchOf = (element: Element): Match => {
     const summary = summarize(element, page);
@@ -168,11 +175,16 @@ export function find({ role, name, text, css, limit }: Filters): {
 }
 
 /** With no other filter, text means the smallest element that shows it, or the control that this is part of. */
-function withText(elements: Element[], part: string, alone: boolean, page: Context): Element[] {
+function withText(
+  elements: Element[],
+  holders: Set<Element>,
+  part: string,
+  alone: boolean,
+  page: Context,
+): Element[] {
   const isControl = (element: Element) => CONTROLS.has(roleOf(element));
   const isNamed = (element: Element) => isControl(element) && plain(nameOf(element)).includes(part);
   const shows = (element: Element) => isNamed(element) || plain(seenText(element, page)).includes(part);
-  const holders = withLettersOf(part, elements);
   const candidates = elements.filter(
     (element) => (holders.has(element) || isNamed(element)) && isRendered(element),
   );

@@ -47,6 +47,8 @@ const SMALLEST_FRAME_PX = 8;
 export interface Kind {
   role: string;
   earnsNode: boolean;
+  /** A block whose spaces and line breaks all count. */
+  isCode: boolean;
   /** A person can operate it. */
   control: boolean;
   referable: boolean;
@@ -92,7 +94,8 @@ export function kindOf(
   if (tag === "object" && frameIdOf(element)) role = "iframe";
   const isOpaque =
     OPAQUE.has(tag) && role !== "iframe" && !(tag === "object" && childrenOf(element).some(isRendered));
-  if (role === "generic" && (isOpaque || tag === "pre")) role = isOpaque ? tag : "code";
+  const isCode = tag === "pre" || (role === "generic" && isDrawnAsCode(element, aspects, context));
+  if (role === "generic" && (isOpaque || isCode)) role = isOpaque ? tag : "code";
   const states: string[] = [];
   if (clickable) states.push("clickable");
   if (context.sight.scroller === element) states.push("scrollable");
@@ -105,7 +108,7 @@ export function kindOf(
   const isLabelled = () => /^.{1,80}$/.test(element.getAttribute("aria-label")?.trim() ?? "");
   const earnsNode =
     referable ||
-    tag === "pre" ||
+    isCode ||
     STRUCTURES.has(role) ||
     (role === "separator" && reading) ||
     (role === "group" && nameOf(element) !== "") ||
@@ -116,6 +119,7 @@ export function kindOf(
   return {
     role: role === "none" ? "generic" : role,
     earnsNode,
+    isCode,
     control,
     referable,
     states,
@@ -150,6 +154,16 @@ function invitesInput(element: Element, role: string, context: Context): boolean
     styleOf(element).overflow.includes("auto") ||
     context.sight.scroller === element;
   return /^(generic|listitem|img)$/.test(role) && !context.claimed && !scrolls;
+}
+
+/** Editors draw code as a box for each line. */
+function isDrawnAsCode(element: Element, aspects: number, { preserved, verbatim }: Context): boolean {
+  if (!preserved || verbatim || !(aspects & Aspect.flow) || element.localName !== "div") return false;
+  const { whiteSpace, fontFamily } = styleOf(element);
+  if (whiteSpace !== "pre" || !fontFamily.endsWith("monospace")) return false;
+  return (
+    element.childElementCount > 1 && !element.querySelector(":scope > :not(div), input, textarea, button")
+  );
 }
 
 /** A grid may repeat in every row the handle that resizes a column. The header's is enough. */

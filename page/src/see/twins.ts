@@ -2,6 +2,7 @@
 
 import { contains } from "../aria/native";
 import { perPass } from "../aria/pass";
+import { looseLabelOf } from "../aria/relations";
 import { partsOfRow } from "../aria/rows";
 import { squeeze } from "../aria/text";
 import { flatParent } from "../dom";
@@ -37,7 +38,8 @@ function nameAfterNeighbour(nodes: readonly SeenNode[], index: number): void {
   const node = nodes[index] as SeenNode;
   if (node.name || node.placeholder || !(node.source as Element).matches("input, select, textarea")) return;
   const nearest = beside(nodes, index)[0];
-  if (nearest?.role === "text") node.context = labelOf(nearest);
+  if (nearest && (nearest.role === "text" || looseLabelOf(node.source as Element)))
+    node.context = labelOf(nearest);
 }
 
 /** Links to the same address are interchangeable. */
@@ -122,6 +124,7 @@ function beside(nodes: readonly SeenNode[], index: number): SeenNode[] {
   const control = nodes[index] as SeenNode;
   const leads = control.join === undefined || /^(checkbox|radio|switch)$/.test(control.role);
   const after = nodes[index + 1];
+  if (after && looseLabelOf(control.source as Element)?.contains(after.source ?? null)) return [after];
   const step = leads && after?.role === "text" && after.join !== undefined ? 1 : -1;
   const found: SeenNode[] = [];
   for (let at = index + step; Math.abs(at - index) < REACH; at += step) {

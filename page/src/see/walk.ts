@@ -44,7 +44,8 @@ const MARKS = new Map<string, number>([
   ...["em", "i"].map((tag) => [tag, Mark.emphasis] as const),
 ]);
 /** Native controls that pages hide behind a styled stand-in. */
-const RESTYLED = "input:is([type=checkbox], [type=radio], [type=file], [type=range]), select";
+const RESTYLED =
+  "input:is([type=checkbox], [type=radio], [type=file], [type=range], [role=combobox]), select, label > button";
 
 class Spent extends Error {}
 
@@ -115,6 +116,7 @@ export class Walk {
     const mayEarnNode =
       !isPlain ||
       aspects & (Aspect.attributes | Aspect.cursor | Aspect.overflow) ||
+      (aspects & Aspect.flow && context.preserved) ||
       outer.delegated ||
       !element.hasChildNodes();
     if (mayEarnNode && context.sight.visible && !this.omits(context)) {
@@ -237,7 +239,7 @@ export class Walk {
     } else if (kind.control && context.labelled) context = { ...context, labelled: undefined };
     if (kind.role === "alert" || kind.role === "alertdialog" || kind.role === "status")
       context = { ...context, notice: true };
-    if (element instanceof HTMLPreElement) context = { ...context, verbatim: true, marks: 0 };
+    if (kind.isCode) context = { ...context, verbatim: true, marks: 0 };
     else if (element instanceof HTMLTableElement) context = { ...context, grid: new Grid() };
     else if (element instanceof HTMLTableRowElement) context.grid?.nextRow();
     return context;

@@ -30,6 +30,7 @@ enum Field {
     List,
     Stepper,
     Picker,
+    Cell,
     Other,
 }
 
@@ -142,7 +143,12 @@ impl Action<'_> {
             .map(|it| Chord { modifiers: Modifiers::default(), key: Key::for_character(it) })
             .collect();
         let (agent, field) = target.attempt(self.call, |located| {
-            let field: Field = self.prepare(located, "prepareTyping", json!({ "text": text }))?;
+            let mut field: Field = self.prepare(located, "prepareTyping", json!({ "text": text }))?;
+            // A grid gives keys to the cell that the pointer chose, wherever the focus is.
+            if field == Field::Cell {
+                self.click_subject(&located.agent)?;
+                field = located.agent.call(self.call, "prepareTypingInCell", json!({ "text": text }))?;
+            }
             match keys.first() {
                 _ if field == Field::Picker => self.edit(located, &text)?,
                 Some(first) => self.send_keys(&located.agent, "type", Recipient::Subject, first.strokes())?,

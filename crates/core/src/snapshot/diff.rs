@@ -13,6 +13,7 @@ use super::tree::Tree;
 const SEARCH_TIME: Duration = Duration::from_millis(200);
 
 /// Lines of `new` marked `+` (added) or `~` (an element that changed), and lines of `old` marked `-`.
+/// A line that has moved follows the one now above it, marked `=`.
 pub fn changed_lines(old: &Tree, new: &Tree, style: Style) -> Vec<Line> {
     let style = Style { scattered: true, ..style };
     let (before, after) = (text::lines(old, style), text::lines(new, style));
@@ -29,6 +30,7 @@ pub fn changed_lines(old: &Tree, new: &Tree, style: Style) -> Vec<Line> {
         lines.iter().filter_map(|line| first_element(tree, line)).collect()
     };
     let (old_elements, new_elements) = (elements(old, &before), elements(new, &after));
+    let old_key_set: HashSet<_> = old_keys.iter().collect();
     let mut changes = Vec::new();
     for (tag, removed, added) in steps.iter().map(|step| step.as_tag_tuple()) {
         if tag == DiffTag::Equal {
@@ -39,12 +41,18 @@ pub fn changed_lines(old: &Tree, new: &Tree, style: Style) -> Vec<Line> {
         }
         let is_gone =
             |line: &&Line| first_element(old, line).is_none_or(|element| !new_elements.contains(&element));
-        let (removed, added) = (&before[removed], &after[added]);
-        let margin = removed.iter().chain(added).map(|line| line.indent).min().unwrap_or(0);
+        let has_moved = |at: usize| !after[at].refs.is_empty() && old_key_set.contains(&new_keys[at]);
+        let (removed, lines) = (&before[removed], &after[added.clone()]);
+        let margin = removed.iter().chain(lines).map(|line| line.indent).min().unwrap_or(0);
         changes.extend(removed.iter().filter(is_gone).map(|line| removal(old, line, margin)));
-        changes.extend(added.iter().map(|line| {
+        if let Some(above) = added.start.checked_sub(1).filter(|_| added.clone().any(has_moved)) {
+            changes.push(marked("= ", &after[above], after[above].indent));
+        }
+        changes.extend(added.zip(lines).map(|(at, line)| {
             let was_there = first_element(new, line).is_some_and(|element| old_elements.contains(&element));
-            marked(if was_there { "~ " } else { "+ " }, line, margin)
+            let mut change = marked(if was_there { "~ " } else { "+ " }, line, margin);
+            change.text.extend(has_moved(at).then_some(" moved"));
+            change
         }));
     }
     changes

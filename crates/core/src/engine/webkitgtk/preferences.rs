@@ -5,8 +5,9 @@ use std::ffi::c_int;
 use std::rc::Rc;
 
 use gtk::gdk;
-use gtk::glib::{self, translate::ToGlibPtrMut};
+use gtk::glib::translate::ToGlibPtrMut;
 use gtk::prelude::*;
+use percent_encoding::percent_decode_str;
 use webkit2gtk::{
     AuthenticationRequest, AuthenticationRequestExt, Credential, CredentialPersistence, NetworkProxyMode,
     NetworkProxySettings, Settings, SettingsExt, WebContext, WebContextExt, WebView, WebViewExt,
@@ -67,8 +68,9 @@ fn log_in(page: &Page, request: &AuthenticationRequest) -> Option<()> {
     if !request.is_for_proxy() || request.is_retry() || proxy.scheme() != "http" {
         return None;
     }
-    let decoded = |part| glib::uri_unescape_string(part, None::<&str>);
-    let (user, password) = (decoded(proxy.username())?, decoded(proxy.password()?)?);
+    let decoded = |part| percent_decode_str(part).decode_utf8_lossy();
+    let user = Some(decoded(proxy.username())).filter(|user| !user.is_empty())?;
+    let password = decoded(proxy.password().unwrap_or_default());
     let mut credential = Credential::new(&user, &password, CredentialPersistence::None);
     // SAFETY: both are alive, and the request copies the credential.
     unsafe {

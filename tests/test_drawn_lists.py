@@ -1,0 +1,88 @@
+"""The ways in which component libraries build lists to choose from."""
+
+import pytest
+
+from support.acting import note_of, verified
+from support.calls import js
+from support.snapshots import text_of
+
+CLOSING_LIST = """<div role=combobox id=f tabindex=0 aria-expanded=false aria-controls=list
+  style="height: 20px">Peru</div>
+<div role=listbox id=list aria-multiselectable=true hidden>
+<div role=option aria-selected=false>Brazil</div><div role=option aria-selected=true>Peru</div></div>
+<script>
+  const show = (open) => { list.hidden = !open; f.ariaExpanded = open };
+  f.onclick = () => show(list.hidden);
+  onkeydown = () => show(false);
+  list.onclick = ({ target }) => {
+    target.ariaSelected = window.keeps || target.ariaSelected != "true";
+    f.textContent = [...list.querySelectorAll("[aria-selected=true]")].map((it) => it.textContent).join();
+    for (const it of window.backing?.options ?? []) it.selected = f.textContent.includes(it.text);
+    show(false);
+  };
+</script>"""
+
+
+@pytest.mark.parametrize("values", [["Brazil"], []])
+def test_a_list_that_closes_after_each_click_ends_with_just_those_values(page, values):
+    browser = page(CLOSING_LIST)
+    verified(browser, "select", target="#f", values=values)
+    assert js(browser, "[f.textContent, list.hidden]") == ["".join(values), True]
+
+
+def test_an_option_that_stays_chosen_is_reported(page):
+    browser = page(CLOSING_LIST + "<script>keeps = true</script>")
+    result = browser.call("select", target="#f", values=["Brazil"])
+    assert result["disposition"]["delivery"] == "delivered_unverified" and '"Peru"' in note_of(result)
+
+
+def test_the_native_list_behind_a_widget_stands_for_the_widget(page):
+    backing = """<select id=backing multiple tabindex=-1
+        style="position: absolute; clip: rect(0 0 0 0)">
+        <option value=br>Brazil<option selected>Peru</select>"""
+    browser = page(backing + CLOSING_LIST)
+    assert "Brazil" not in text_of(browser)
+    verified(browser, "select", target="#backing", values=["br"])
+    assert js(browser, "f.textContent") == "Brazil"
+
+
+def test_a_list_opens_through_its_chips(page):
+    browser = page("""<div style="position: relative"
+        onmousedown="list.hidden = false; f.ariaExpanded = true">
+        <input id=f role=combobox readonly aria-expanded=false aria-controls=list
+          style="position: absolute; inset: 0; opacity: 0; z-index: -1">
+        <div style="height: 30px">Ham</div></div>
+        <div role=listbox id=list hidden onclick="f.value = 'Egg'; hidden = true; f.ariaExpanded = false">
+        <div role=option>Egg</div></div>""")
+    verified(browser, "select", target="#f", values=["Egg"])
+    assert js(browser, "f.value") == "Egg"
+
+
+def test_a_list_that_takes_several_without_saying_so(page):
+    browser = page(CLOSING_LIST.replace("aria-multiselectable=true", "").replace("    show(false);\n", ""))
+    verified(browser, "select", target="#f", values=["Brazil"])
+    assert js(browser, "f.textContent") == "Brazil"
+
+
+@pytest.mark.parametrize(
+    "field",
+    [
+        "<label for=f>City</label><p><input id=f {} style='pointer-events: none'>",
+        "Oslo<p style='position: absolute; top: 0; opacity: 0; z-index: -1'><input id=f {}>",
+        "<label>Oslo<button id=f {} style='position: absolute; clip: rect(0 0 0 0)'></button></label>",
+    ],
+)
+def test_a_list_whose_box_takes_the_press(page, field):
+    control = field.format("role=combobox aria-expanded=false aria-controls=list")
+    browser = page(f"""<div style="position: relative" onmousedown="list.hidden = false">{control}</div>
+        <div role=listbox id=list hidden><div role=option>Rome</div></div>""")
+    verified(browser, "click", target="#f")
+    assert not js(browser, "list.hidden")
+
+
+def test_a_drawn_list_around_a_hidden_native_one(page):
+    browser = page("""<div id=f onclick="menu.hidden = !menu.hidden">Choose
+        <select id=native hidden><option value="">Choose<option>Rome</select>
+        <div id=menu hidden><div onclick="native.value = 'Rome'">Rome</div></div></div>""")
+    verified(browser, "select", target="#f", values=["Rome"])
+    assert js(browser, "native.value") == "Rome"
