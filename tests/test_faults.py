@@ -198,6 +198,16 @@ def test_a_page_that_keeps_moving_does_not_hold_on_to_its_window(browser, site, 
     assert browser.call("open", url=slow)["title"] == "Arrived"
 
 
+def test_a_load_of_the_pages_own_that_crosses_ours_is_not_taken_for_it(browser, site):
+    site.route("/elsewhere", lambda _: Response("", 204))
+    slow = site.route("/slow", lambda _: time.sleep(0.06) or "<title>Arrived</title>")
+    restless = site.page("<script>start = () => setInterval(() => location = '/elsewhere', 50)</script>")
+    for delay_ms in range(40, 56, 2):
+        browser.call("open", url=restless)
+        js(browser, f"start(); await new Promise(done => setTimeout(done, {delay_ms}))")
+        assert browser.call("open", url=slow)["title"] == "Arrived"
+
+
 def test_a_page_that_stays_still_is_never_blamed(browser, site, other_site):
     apart = other_site.page("", "/apart", headers={"Cross-Origin-Opener-Policy": "same-origin"})
     hop = site.route("/hop", lambda _: Response.redirect(apart))

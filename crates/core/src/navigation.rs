@@ -117,6 +117,7 @@ impl WindowState {
                     .suggest("Pass `resubmit: true` if that is safe, or `open` the URL.");
                 loads.refusal = Some(error.or_delivery(Delivery::NotDelivered));
             }
+            LoadEvent::Ordered => _ = loads.started.take_if(|_| loads.stage == Stage::Load),
             LoadEvent::Displaced => {
                 loads.is_displaced = true;
                 loads.failure = Some(Error::new(

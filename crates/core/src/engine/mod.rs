@@ -100,6 +100,8 @@ pub const CONNECTION_GIVEN_UP: &str = "the server did not connect in time, or ha
 
 /// The progress of loads; the main frame's unless it says otherwise.
 pub enum LoadEvent {
+    /// Our request has reached the engine, so no load that has ended by now is ours.
+    Ordered,
     /// The page that is being left has cancelled our load, by a move of its own.
     Displaced,
     Busy(bool),

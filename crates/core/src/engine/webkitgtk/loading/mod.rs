@@ -30,6 +30,8 @@ pub(super) struct LoadTracker {
     /// Our own request is in the view's address but has not been looked at yet.
     requesting: Cell<bool>,
     own: RefCell<Option<OwnLoad>>,
+    /// What the page asked for between our request and the latest start: for a child frame, or in place of ours.
+    rival: RefCell<Option<String>>,
     /// The network process had ended before our request, which WebKit may not have noticed.
     began_cut_off: Cell<bool>,
     /// Our request is for a page of the history; whether that may post a form again.
@@ -70,6 +72,7 @@ impl View {
             }
             page.loading.began_cut_off.set(network_process::has_ended());
             page.loading.requesting.set(true);
+            page.report(LoadEvent::Ordered);
             let started = process::launching(page, || start(page, destination));
             done.answer(started.inspect_err(|_| page.loading.requesting.set(false)));
         });
@@ -261,9 +264,21 @@ fn on_load_changed(page: &Page, event: webkit2gtk::LoadEvent) {
         webkit2gtk::LoadEvent::Started => {
             tracker.provisional.set(true);
             let (own, expected) = (tracker.own.take(), tracker.expected.take().map(|expected| expected.url));
-            let is_displaced = matches!(&own, Some(OwnLoad::Allowed(url))
-                if expected.is_some_and(|latest| latest != *url && latest == page.address()));
-            tracker.own.replace(own.filter(|own| !matches!(own, OwnLoad::Sent(_))).map(|_| OwnLoad::Started));
+            let rival = expected
+                .clone()
+                .filter(|latest| matches!(&own, Some(OwnLoad::Allowed(url)) if latest != url));
+            let is_displaced = rival == Some(page.address());
+            tracker.rival.replace(rival);
+            let is_other = |url: &str| {
+                expected.as_deref().is_some_and(|latest| {
+                    address::without_credentials(latest) != address::without_credentials(url)
+                })
+            };
+            tracker.own.replace(own.and_then(|own| match &own {
+                // A load of the page's own has crossed our request, which is still to come.
+                OwnLoad::Sent(url) => is_other(url).then_some(own),
+                _ => Some(OwnLoad::Started),
+            }));
             tracker.started_with.replace(page.address());
             tracker.requesting.set(false);
             tracker.revisiting.set(None);
@@ -298,7 +313,12 @@ fn on_load_changed(page: &Page, event: webkit2gtk::LoadEvent) {
             page.change_requests(|requests| requests.retain(|request| Some(request) == main.as_ref()));
         }
         webkit2gtk::LoadEvent::Finished => {
-            tracker.provisional.set(false);
+            // The end of a load that has failed while ours is to come would pass for the end of ours.
+            if tracker.provisional.take()
+                && matches!(*tracker.own.borrow(), Some(OwnLoad::Sent(_) | OwnLoad::Allowed(_)))
+            {
+                return;
+            }
             if *tracker.own.borrow() == Some(OwnLoad::Started) {
                 page.stop_following_own_load();
             }
@@ -313,7 +333,10 @@ fn on_load_failed(page: &Page, url: &str, error: &glib::Error) {
     if page.loading.downloading.get() {
         return;
     }
-    if error.matches(NetworkError::Cancelled) && *page.loading.own.borrow() == Some(OwnLoad::Started) {
+    let is_rivals = page.loading.rival.take().is_some_and(|rival| rival == url);
+    if (is_rivals || error.matches(NetworkError::Cancelled))
+        && *page.loading.own.borrow() == Some(OwnLoad::Started)
+    {
         return page.report(LoadEvent::Displaced);
     }
     let reason = if error.matches(NetworkError::Cancelled) {
