@@ -1,6 +1,7 @@
 // The flattened tree: the DOM as it is rendered, through shadow roots and slots.
 
 export function flatParent(node: Node): Element | null {
+  if (node instanceof ShadowRoot) return node.host;
   const slot = (node as Element | Text).assignedSlot;
   if (slot) return slot;
   const parent = node.parentNode;
@@ -36,6 +37,10 @@ export function allElements(root: ParentNode = document, found: Element[] = []):
     if (element.shadowRoot) allElements(element.shadowRoot, found);
   }
   return found;
+}
+
+export function isTickBox(element: Element): element is HTMLInputElement {
+  return element instanceof HTMLInputElement && (element.type === "checkbox" || element.type === "radio");
 }
 
 export function shadowRootsIn(root: ParentNode): ShadowRoot[] {

@@ -16,6 +16,7 @@ import {
 import { prepareScroll, scrollByScript, scrolled, scrollIntoView } from "./scroll";
 import { findOption, findSurplus, isLeftOpen, isListOpen, prepareSelect } from "./select";
 import { quiet } from "./settle";
+import { shortfall } from "./stepper";
 import { readBack, readBackNow } from "./subject";
 import { sweepGestures } from "./sweep";
 import {
@@ -26,7 +27,6 @@ import {
   prepareInsertion,
   replaceAndReadBack,
   replaceText,
-  shortfall,
 } from "./text";
 import { prepareToggle } from "./toggle";
 import { prepareTyping, prepareTypingInCell } from "./typing";

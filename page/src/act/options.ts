@@ -62,10 +62,12 @@ export function noSuchOption(control: Element, wanted: string, labels: string[])
   );
 }
 
+export function needsOneValue(control: Element): AgentError {
+  return new AgentError("INVALID_ARGS", `${describe(control)} takes exactly one value`);
+}
+
 export function prepareNative(select: HTMLSelectElement, wanted: (string | HTMLOptionElement)[]): void {
-  if (!select.multiple && wanted.length !== 1) {
-    throw new AgentError("INVALID_ARGS", `${describe(select)} takes exactly one value`);
-  }
+  if (!select.multiple && wanted.length !== 1) throw needsOneValue(select);
   const all = [...select.options].filter((option) => !option.hidden);
   nativeOptions = wanted.map((value) => {
     const option = typeof value === "string" ? optionFor(all, value) : value;

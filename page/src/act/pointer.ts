@@ -9,6 +9,7 @@ import { AgentError } from "../errors";
 import { frameElementOf, frameIdOf } from "../frames";
 import { nextTask } from "../lifecycle";
 import { type Query, resolve } from "../locate";
+import { takesText } from "./fields";
 import { arm, armedGuard, arrivalAt, type Guard, type Receipt, standDown } from "./guard";
 import { type Check, enabled, preflight, stable, visible } from "./preflight";
 import {
@@ -26,7 +27,6 @@ import {
   unzoomed,
 } from "./reach";
 import { type Aimed, begin, currentSubject, hold, type Purpose, postState } from "./subject";
-import { takesText } from "./text";
 
 declare const WebKitPoint: new (x: number, y: number) => Point;
 declare function webkitConvertPointFromNodeToPage(node: Node, point: Point): Point;

@@ -5,7 +5,7 @@ import { labelsOf } from "../aria/relations";
 import { roleOf } from "../aria/role";
 import { isBlank } from "../aria/text";
 import { imageOfArea, isRendered } from "../aria/visibility";
-import { allElements, flatClosest, flatContains, flatParent } from "../dom";
+import { allElements, flatClosest, flatContains, flatParent, isTickBox } from "../dom";
 import { isHandled } from "../handled";
 import { describe } from "../identity";
 import { nextFrame } from "../lifecycle";
@@ -58,7 +58,7 @@ function isUnseen(element: Element): boolean {
 
 /** The small box that a page draws for a checkbox which has no label and cannot itself be seen. */
 export function skinOf(element: Element): Element | undefined {
-  if (!matches(element, "input:is([type=checkbox], [type=radio])") || !isUnseen(element)) return undefined;
+  if (!isTickBox(element) || !isUnseen(element)) return undefined;
   const box = isRendered(element) && labelsOf(element).length === 0 && flatParent(element);
   if (!box || box.getBoundingClientRect().height > TALLEST_SKIN) return undefined;
   return allElements(box).some((inner) => inner !== element && isControl(inner)) ? undefined : box;

@@ -3,11 +3,11 @@
 import { roleOf } from "../aria/role";
 import { flatClosest, flatContains, focusedElement } from "../dom";
 import { AgentError } from "../errors";
+import { checksBeforeFocus, FILLING, isPicker, isTextControl, namedPart, takesText } from "./fields";
 import { focus, hasFocus, takesFocus } from "./keyboard";
 import { editable, preflight } from "./preflight";
 import { type Aimed, currentSubject, hold, MET, setGoal, turnTo } from "./subject";
 import { limitUndoHistory } from "./sweep";
-import { checksBeforeFocus, FILLING, isPicker, isTextControl, namedPart, takesText } from "./text";
 import { canonical, expectText, judgeText, textOf, watchForEcho } from "./text-verdict";
 
 /** At the end, or at the first blank of a mask. */

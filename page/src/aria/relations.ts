@@ -1,7 +1,6 @@
 // How elements refer to each other: id lists, labels, and the tree as `aria-owns` rearranges it.
 
-import { flatClosest, flatParent } from "../dom";
-import { matches } from "./native";
+import { flatClosest, flatParent, isTickBox } from "../dom";
 import { perPass } from "./pass";
 import { isAriaHidden, isRendered } from "./visibility";
 
@@ -40,7 +39,7 @@ export function labelsOf(control: Element): readonly HTMLLabelElement[] {
 export function looseLabelOf(box: Element): HTMLLabelElement | undefined {
   const label = box.nextElementSibling;
   const isLoose = label instanceof HTMLLabelElement && label.control === null;
-  return isLoose && matches(box, "input:is([type=checkbox], [type=radio])") ? label : undefined;
+  return isLoose && isTickBox(box) ? label : undefined;
 }
 
 const ownersIn = perPass((scope: Scope) => {

@@ -1,6 +1,6 @@
 // States and values.
 
-import { flatParent, focusedElement } from "../dom";
+import { flatParent, focusedElement, isTickBox } from "../dom";
 import { nameOf } from "./name";
 import { matches } from "./native";
 import { perPass } from "./pass";
@@ -179,7 +179,7 @@ export function isReadOnly(element: Element): boolean {
 
 /** Undefined for an element that cannot be checked. */
 export function checkedOf(element: Element): boolean | "mixed" | undefined {
-  if (element instanceof HTMLInputElement && (element.type === "checkbox" || element.type === "radio")) {
+  if (isTickBox(element)) {
     // A widget that cancels the click of its unseen box keeps the state in ARIA alone.
     const stated = element.hasAttribute("role") ? flag(element, "aria-checked") : undefined;
     if (stated !== undefined && element.offsetWidth <= 1) return stated;

@@ -8,10 +8,11 @@ import { runInProbe } from "./probe-line";
 
 /** How many of a script's last statement boundaries may be where its last statement starts. */
 const MAX_BOUNDARIES = 1000;
-const BOUNDARY = /(?:^|[;}\n])(?:\s|\/\/.*|\/\*[\s\S]*?\*\/)*/g;
+const SPACE_AND_COMMENTS = /(?:\s|\/\/.*|\/\*[\s\S]*?\*\/)*/.source;
+const BOUNDARY = new RegExp(`(?:^|[;}\n])${SPACE_AND_COMMENTS}`, "g");
 const DECLARATION = /^(?:async\s+function|function|class|let)\b/;
 const BRANCHING = /^(?:if|try|switch)\b/;
-const INNER_BOUNDARY = /[;{}:\n](?:\s|\/\/.*|\/\*[\s\S]*?\*\/)*/g;
+const INNER_BOUNDARY = new RegExp(`[;{}:\n]${SPACE_AND_COMMENTS}`, "g");
 const MAX_INNER_BOUNDARIES = 100;
 const BRANCH_END = /(?:;(?:\s|\/\/.*)*)?(?:}|\bbreak\b)/g;
 const VALUE = "agentDockValue";

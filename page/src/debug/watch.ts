@@ -99,7 +99,7 @@ function observe(selector: string | null, signal: AbortSignal): void {
   const observer = new MutationObserver((records) => {
     const root = selector === null ? null : document.querySelector(selector);
     const isInside = (node: Node) =>
-      selector === null || (root && flatContains(root, node instanceof Element ? node : parentOf(node)));
+      selector === null || (root && flatContains(root, node instanceof Element ? node : flatParent(node)));
     const wanted = records.filter(
       ({ target, addedNodes, removedNodes }) =>
         isInside(target) || [...addedNodes, ...removedNodes].some(holdsRoot),
@@ -121,10 +121,6 @@ function observe(selector: string | null, signal: AbortSignal): void {
   // What the parser adds is the page, not a change to it.
   if (document.readyState === "loading") document.addEventListener("readystatechange", start, { signal });
   else start();
-}
-
-function parentOf(node: Node): Element | null {
-  return node instanceof ShadowRoot ? node.host : flatParent(node);
 }
 
 function reportMutations(all: MutationRecord[]): void {
@@ -151,7 +147,7 @@ function reportMutations(all: MutationRecord[]): void {
     all,
     MAX_RECORDS,
     ({ type, target, attributeName, oldValue, addedNodes, removedNodes }) => {
-      const element = target instanceof Element ? target : parentOf(target);
+      const element = target instanceof Element ? target : flatParent(target);
       const isHidden = element && isSecret(element) && attributeName !== "type" && attributeName !== "class";
       return {
         type,

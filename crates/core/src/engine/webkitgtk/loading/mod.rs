@@ -61,6 +61,31 @@ struct Expected {
     by_input: bool,
 }
 
+impl LoadTracker {
+    /// Works out whose load has started at `started_at`. True if it is the page's own, in place of ours.
+    fn note_start(&self, started_at: &str) -> bool {
+        let latest = self.expected.take().map(|expected| expected.url);
+        let mut rival = None;
+        let own = self.own.take().map(|own| match (&own, latest) {
+            // A load of the page's own has crossed our request, which is still to come.
+            (OwnLoad::Sent(url), Some(latest))
+                if address::without_credentials(&latest) != address::without_credentials(url) =>
+            {
+                own
+            }
+            (OwnLoad::Allowed(url), Some(latest)) if latest != *url => {
+                rival = Some(latest);
+                OwnLoad::Started
+            }
+            _ => OwnLoad::Started,
+        });
+        let is_displaced = rival.as_deref() == Some(started_at);
+        self.own.replace(own);
+        self.rival.replace(rival);
+        is_displaced
+    }
+}
+
 impl View {
     /// Answers once the load is in hand, and so after `LoadEvent::Busy(true)`.
     pub fn navigate(&self, destination: Destination, done: Done<()>) {
@@ -263,22 +288,7 @@ fn on_load_changed(page: &Page, event: webkit2gtk::LoadEvent) {
     match event {
         webkit2gtk::LoadEvent::Started => {
             tracker.provisional.set(true);
-            let (own, expected) = (tracker.own.take(), tracker.expected.take().map(|expected| expected.url));
-            let rival = expected
-                .clone()
-                .filter(|latest| matches!(&own, Some(OwnLoad::Allowed(url)) if latest != url));
-            let is_displaced = rival == Some(page.address());
-            tracker.rival.replace(rival);
-            let is_other = |url: &str| {
-                expected.as_deref().is_some_and(|latest| {
-                    address::without_credentials(latest) != address::without_credentials(url)
-                })
-            };
-            tracker.own.replace(own.and_then(|own| match &own {
-                // A load of the page's own has crossed our request, which is still to come.
-                OwnLoad::Sent(url) => is_other(url).then_some(own),
-                _ => Some(OwnLoad::Started),
-            }));
+            let is_displaced = tracker.note_start(&page.address());
             tracker.started_with.replace(page.address());
             tracker.requesting.set(false);
             tracker.revisiting.set(None);
