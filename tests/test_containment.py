@@ -124,12 +124,13 @@ def test_a_bad_certificate_fails_with_the_reason(page, tmp_path):
     "request_",
     [
         "navigator.mediaDevices.getUserMedia({ video: true, audio: true })",
+        "navigator.mediaDevices.getDisplayMedia()",
         "new Promise((allowed, denied) => navigator.geolocation.getCurrentPosition(allowed, denied))",
         "Notification.requestPermission().then(answer => answer == 'granted' || Promise.reject())",
         "new Promise((allowed, denied) => { document.onpointerlockchange = allowed;"
         " document.addEventListener('pointerlockerror', denied); document.body.requestPointerLock() })",
     ],
-    ids=["camera", "location", "notifications", "pointer"],
+    ids=["camera", "screen", "location", "notifications", "pointer"],
 )
 def test_requests_for_the_persons_things_are_denied_at_once(page, request_):
     ask = f"(async () => {request_})().then(() => 'allowed', () => 'denied').then(it => document.title = it)"
@@ -148,6 +149,8 @@ NATIVE_SCRIPTS = [
     "document.body.requestFullscreen()",
     "document.body.requestPointerLock()",
     "print()",
+    "screen.orientation.lock('portrait').catch(() => screen.orientation.unlock())",
+    "window.VideoEncoder?.isConfigSupported({codec: 'vp8', width: 64, height: 64})",
     "navigator.getGamepads(); speechSynthesis.speak(new SpeechSynthesisUtterance('a'))",
     "text.reportValidity()",
     "window.open('', '', 'popup,width=99999,height=99999').focus()",

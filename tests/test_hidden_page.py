@@ -127,3 +127,10 @@ def test_the_desktop_keeps_its_focus_pointer_and_keys(site):
             assert agent.communicate("\n")[0].splitlines() == ["true,hidden,1"] * 2
         assert agent.returncode == 0
         assert desktop.disturbances() == []
+
+
+def test_a_page_has_what_every_other_browser_offers(page):
+    browser = page("<button commandfor=box command=show-modal>Open</button><dialog id=box>Hello</dialog>")
+    browser.call("click", target="Open")
+    facts = "[box.open, screen.orientation.angle >= 0, (await navigator.storage.estimate()).quota > 0]"
+    assert value(browser, facts) == [True, True, True]

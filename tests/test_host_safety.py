@@ -294,3 +294,13 @@ def test_a_session_may_end_while_its_process_is_starting(start_host, site, tmp_p
     host.run("browser.call('close')")
     eventually(lambda: not host.processes("WebKitWebProcess"))
     assert host.finish() == (0, "")
+
+
+def test_a_view_transition_updates_the_page_and_spares_the_host(start_host, site):
+    style = "<style>@view-transition { navigation: auto }</style>"
+    second = site.page(f"{style}<p>Second")
+    start = "document.startViewTransition(() => link.hidden = false).finished.then(() => link.append('!'))"
+    first = site.page(f'{style}<button onclick="{start}">Go</button><a id=link hidden href={second}>On</a>')
+    host = start_host()
+    host.run(f"browser = Browser()\nbrowser.open({first!r})\nbrowser.click('Go')\nbrowser.click('On!')\nNone")
+    assert "Second" in host.run("browser.call('snapshot')['text']")

@@ -1,7 +1,9 @@
 """`open`: addresses as people type them, statuses, and the real cause of a failure."""
 
+import io
 import socket
 import threading
+import wave
 
 import pytest
 
@@ -117,3 +119,13 @@ def test_bad_arguments_name_the_cause(page, command, args, cause):
     error = failure(page(""), command, **args)
     assert error.code == "INVALID_ARGS"
     assert cause in error.message
+
+
+def test_a_sound_opens_in_its_player(browser, site):
+    sound = io.BytesIO()
+    with wave.open(sound, "wb") as writer:
+        writer.setparams((1, 2, 8000, 0, "NONE", ""))
+        writer.writeframes(bytes(16000))
+    site.route("/a.wav", lambda _: Response(sound.getvalue(), headers={"Content-Type": "audio/x-wav"}))
+    assert browser.call("open", url=site.url("/a.wav"))["url"] == site.url("/a.wav")
+    assert "unreadable" in browser.call("snapshot")["text"]

@@ -13,6 +13,7 @@ import { runOrder } from "./probe/script";
 import { type Script, settle } from "./probe/settle";
 import { hookSockets } from "./probe/sockets";
 import { keepEffects, reportEffects } from "./probe/transfer";
+import { offerViewTransitions } from "./probe/view-transitions";
 import { beginAction, hookWork, reportWork } from "./probe/work";
 
 connect((order) => {
@@ -33,6 +34,7 @@ function start(): void {
   hookSockets();
   hookWork();
   hookDevices();
+  offerViewTransitions();
   answerQuestions();
   hookHandlers();
   keepEffects();

@@ -1,4 +1,4 @@
-// Stands in for the person's clipboard and camera, which the engine keeps from every page.
+// Stands in for the person's clipboard, camera and screen, which the engine keeps from every page.
 
 import { hook, Promise, unbind } from "./builtins";
 import { send } from "./port";
@@ -14,7 +14,11 @@ export function hookDevices(): void {
   );
   if (typeof MediaDevices === "undefined") return;
   // The engine would put off its own refusal for as long as the page is hidden.
-  hook(MediaDevices.prototype, "getUserMedia", async () => {
-    throw new DOMException("Permission denied", "NotAllowedError");
-  });
+  for (const name of ["getUserMedia", "getDisplayMedia"] as const) {
+    if (name in MediaDevices.prototype) hook(MediaDevices.prototype, name, refuse);
+  }
+}
+
+async function refuse(): Promise<never> {
+  throw new DOMException("Permission denied", "NotAllowedError");
 }

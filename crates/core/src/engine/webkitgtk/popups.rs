@@ -8,15 +8,18 @@ use webkit2gtk::{NavigationAction, NavigationType, URIRequestExt, UserContentMan
 
 use super::loading::{is_external, is_fetched};
 use super::view::{Page, View};
-use super::{gestures, host_limit, process, switchboard};
+use super::{host_limit, process, switchboard};
 use crate::engine::LoadEvent;
+
+/// What the page agent opens to free WebKit's tokens: see [`super::features`].
+const SWEEP_URL: &str = "about:blank#agent-dock-sweep";
 
 pub(super) fn connect(page: &Rc<Page>) {
     let handle = page.handle();
     page.webview.connect_create(move |_, action| {
         handle.with(|opener| {
             let url = action.request().and_then(|request| request.uri()).unwrap_or_default();
-            if url == gestures::SWEEP_URL {
+            if url == SWEEP_URL {
                 return None;
             }
             if is_external(&url) {

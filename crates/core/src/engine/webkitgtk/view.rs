@@ -17,7 +17,7 @@ use super::process::{self, WebProcess};
 use super::profile::{Profile, ProfileData};
 use super::ui_thread::{self, guarded};
 use super::{
-    agent_channel, dialogs, flood, gestures, host_limit, input, loading, local_files, permissions, popups,
+    agent_channel, dialogs, features, flood, host_limit, input, loading, local_files, permissions, popups,
     preferences, presence, resources, script, spare, storage,
 };
 use crate::engine::{Done, Listener, Presence, ViewEvent};
@@ -267,7 +267,7 @@ pub(super) fn configure(webview: &WebView) {
         // WebKit forgets a click sooner than other browsers do, and would block a sign-in popup unseen.
         settings.set_javascript_can_open_windows_automatically(true);
         settings.set_enable_smooth_scrolling(false);
-        gestures::allow_sweeps(&settings);
+        features::configure(&settings);
     }
     if let Some(context) = webview.context() {
         // The browser cache model keeps a spare web process for each context.

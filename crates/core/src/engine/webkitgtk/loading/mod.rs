@@ -9,8 +9,8 @@ use std::rc::Rc;
 use gtk::gio::IOErrorEnum;
 use gtk::glib;
 use webkit2gtk::{
-    BackForwardListExt, BackForwardListItemExt, NetworkError, PolicyError, URIResponseExt, WebResource,
-    WebResourceExt, WebViewExt,
+    BackForwardListExt, BackForwardListItemExt, NetworkError, PluginError, PolicyError, URIResponseExt,
+    WebResource, WebResourceExt, WebViewExt,
 };
 
 use super::certificates::certificate_faults;
@@ -340,7 +340,8 @@ fn on_load_changed(page: &Page, event: webkit2gtk::LoadEvent) {
 }
 
 fn on_load_failed(page: &Page, url: &str, error: &glib::Error) {
-    if page.loading.downloading.get() {
+    // The player of a video or audio document takes its load over.
+    if page.loading.downloading.get() || error.matches(PluginError::WillHandleLoad) {
         return;
     }
     let is_rivals = page.loading.rival.take().is_some_and(|rival| rival == url);
