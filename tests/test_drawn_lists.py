@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.acting import note_of, verified
+from support.acting import note_of, refused, verified
 from support.calls import js
 from support.snapshots import text_of
 
@@ -86,3 +86,63 @@ def test_a_drawn_list_around_a_hidden_native_one(page):
         <div id=menu hidden><div onclick="native.value = 'Rome'">Rome</div></div></div>""")
     verified(browser, "select", target="#f", values=["Rome"])
     assert js(browser, "native.value") == "Rome"
+
+
+def input_list(on_pick, before="", value="", options="<p role=option>Apple<p role=option>Pear"):
+    return f"""<div>{before}<input id=f role=combobox aria-controls=menu value="{value}"
+        onclick="menu.hidden = false" onkeydown="menu.hidden = true"></div>
+        <div role=listbox id=menu hidden>{options}</div>
+        <script>menu.onclick = ({{ target }}) => {{ {on_pick}; menu.hidden = true }}</script>"""
+
+
+def test_the_chosen_option_is_not_clicked_off(page):
+    toggle = "f.value = f.value == target.innerText ? '' : target.innerText"
+    browser = page(input_list(toggle, value="Apple", options="<p role=option aria-selected=true>Apple"))
+    browser.call("select", target="#f", values=["Apple"])
+    assert js(browser, "[f.value, menu.hidden]") == ["Apple", True]
+
+
+def test_words_that_were_there_before_verify_no_choice(page):
+    result = page(input_list("", before="<p>Try Apple or Pear</p>")).call(
+        "select", target="#f", values=["Pear"]
+    )
+    assert result["disposition"]["delivery"] == "delivered_unverified"
+
+
+def chip_list(page, takes_several):
+    chip = "<span class=chip>{}<button onclick='parentNode.remove()'>x</button></span>"
+    add = f"f.insertAdjacentHTML('beforebegin', `{chip.format('${target.innerText}')}`)"
+    html = input_list(add, before=chip.format("Apple"), options="<p role=option>Pear")
+    return page(html.replace("role=listbox", f"role=listbox aria-multiselectable={takes_several}"))
+
+
+CHIPS = "[...document.querySelectorAll('.chip')].map((it) => it.firstChild.data)"
+
+
+@pytest.mark.parametrize("values", [["Pear"], ["Apple", "Pear"]])
+def test_chips_end_as_just_those_values(page, values):
+    browser = chip_list(page, "true")
+    verified(browser, "select", target="#f", values=values)
+    assert js(browser, CHIPS) == values
+
+
+def test_what_a_list_of_one_choice_has_added_before_is_named_and_kept(page):
+    browser = chip_list(page, "false")
+    assert '"Apple" is still' in note_of(browser.call("select", target="#f", values=["Pear"]))
+    assert js(browser, CHIPS) == ["Apple", "Pear"]
+
+
+def test_options_with_no_role_beside_a_list_of_no_size(page):
+    browser = page("""<input id=f role=combobox readonly aria-controls=list onclick="popup.hidden = false">
+        <div id=popup hidden><div role=listbox id=list style="width: 0; height: 0; overflow: hidden">
+        <div role=option>Apple</div></div>
+        <div onclick="f.value = event.target.innerText; popup.hidden = true">
+        <div><p>Apple<p>Pear</div></div></div>""")
+    verified(browser, "select", target="#f", values=["Pear"])
+    assert js(browser, "f.value") == "Pear"
+
+
+def test_one_label_in_two_groups_is_ambiguous(page):
+    groups = "".join(f"<optgroup label={state}><option>Salem</optgroup>" for state in ["MA", "OR"])
+    error = refused(page(f"<select id=f><option>-{groups}</select>"), "select", target="#f", values=["Salem"])
+    assert [it["context"] for it in error.details["candidates"]] == ["MA", "OR"]

@@ -156,10 +156,34 @@ def test_type_sends_each_key_and_adds_to_the_end(page):
     verified(browser, "type", target="#f", text="word " * 80)
 
 
+def test_a_tab_stays_in_a_text_of_several_lines(page):
+    browser = page("<textarea id=f></textarea><input id=other value=keep>")
+    verified(browser, "type", target="#f", text="if x:\n\treturn")
+    assert js(browser, "[f.value, other.value]") == ["if x:\n\treturn", "keep"]
+    browser.call("press", key="Tab")
+    assert js(browser, "document.activeElement.id") == "other"
+
+
+def test_a_tab_leads_from_one_line_to_the_next_field_but_presses_no_button(page):
+    browser = page(f"{LOG}<input id=f><input id=g><button onclick='log.push(1)'>Go</button>")
+    assert "another field" in note_of(browser.call("type", target="#f", text="a\tb"))
+    assert "takes no text" in failure(browser, "type", target="#g", text="\t c").message
+    assert js(browser, "[f.value, g.value, log]") == ["a", "b", []]
+
+
+def test_text_that_is_rewritten_as_it_is_submitted_is_not_verified(page):
+    browser = page(f"""{LOG}<form onsubmit="log.push(f.value); f.value = ''; return false">
+        <input id=f onchange="value = Math.min(value, 5)"></form>""")
+    result = browser.call("fill", target="#f", text="12", submit=True)
+    assert result["disposition"]["delivery"] == "delivered_unverified"
+    assert [result["post_state"]["value"]] == js(browser, "log") == ["5"]
+    assert verified(browser, "fill", target="#f", text="3", submit=True)["post_state"]["value"] == "3"
+
+
 def test_typing_follows_a_row_of_code_boxes(page):
     boxes = "<input maxlength=1 oninput='setTimeout(() => nextSibling?.focus())'>" * 4
     browser = page(f"<p>{boxes}</p>")
-    browser.call("type", target="input:first-child", text="1234")
+    assert "next fields" in note_of(browser.call("type", target="input:first-child", text="1234"))
     assert js(browser, "[...document.querySelectorAll('input')].map((it) => it.value)") == list("1234")
 
 

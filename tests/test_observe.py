@@ -21,7 +21,8 @@ def observed(browser, **args):
     "handler",
     [
         "show()",
-        "setTimeout(show, 300)",
+        "setTimeout(show, '300')",
+        "setTimeout(show, 1000)",
         "requestAnimationFrame(() => requestAnimationFrame(() => show()))",
         "fetch('/slow').then((it) => it.text()).then(show)",
         "setTimeout(async () => { await fetch('/slow'); await fetch('/slow'); setTimeout(show, 80) }, 80)",
@@ -109,3 +110,10 @@ def test_a_toast_is_seen_before_its_time_runs_out(page):
     toast = "<div id=toast role=alert hidden>Payment failed<div id=bar style='height: 4px'></div></div>"
     show = "toast.hidden = false; bar.animate({width: ['100%', 0]}, 1400).onfinish = () => toast.remove()"
     assert "Payment failed" in observed(page(f'{toast}<button onclick="{show}">Go'))[0]["changes"]["text"]
+
+
+def test_a_search_that_waits_after_every_key_is_seen_for_the_last(page):
+    search = "clearTimeout(window.timer); timer = setTimeout(() => show(`found ${value}`), 60)"
+    browser = page(f'{SHOW}<input id=f oninput="{search}">')
+    result = browser.call("type", target="#f", text="abcde", delay_ms=90, observe=True)
+    assert "found abcde" in result["changes"]["text"]

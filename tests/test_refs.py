@@ -185,6 +185,7 @@ def ref_before(page, html, change):
 
 
 ROW = "<li>WHO <p id=x>{}</p><button>Delete</button></li>"
+LINE = "<li>WHO <button>Delete</button>"
 ACTIONS = "<button>Edit</button> <button>Delete</button>"
 
 
@@ -199,6 +200,16 @@ ACTIONS = "<button>Edit</button> <button>Delete</button>"
         ("<table>" + two_rows(f"<tr><td id=x>WHO<tr><td>{ACTIONS}"), "Cy"),
         (f"<p>Due</p><div><h3 id=x>Invoice: 1041</h3>{ACTIONS}</div>", "Invoice: 1042"),
         (f"<dialog open><h2>Are you sure?</h2><p id=x>a.txt will go.</p>{ACTIONS}", "b.txt will go."),
+        (f"<dialog open><h2>Confirm</h2><p>Delete order <span id=x>7</span>?</p>{ACTIONS}", "8"),
+        (f"<dialog open><h2>Confirm</h2><p>Send this amount</p><p id=x>$10.00</p>{ACTIONS}", "$9,000.00"),
+        (f"<dialog open><h2>Confirm</h2><p id=x>2 files will go</p>{ACTIONS}", "500 files will go"),
+        (f"<p>Due</p><div><h3 id=x>12 Elm Street</h3>{ACTIONS}</div>", "98 Elm Street"),
+        (f"<p>Due</p><div><h3>Order <span id=x>1041</span></h3>{ACTIONS}</div>", "1042"),
+        (f"<dialog open><h2 id=x>Roles of Al</h2><ul>{two_rows(LINE)}</ul>", "Roles of Cy"),
+        (f"<p>Due</p><section><h2 id=x>Production</h2><ul>{two_rows(LINE)}</ul></section>", "Staging"),
+        (f"<table><tr><td id=x rowspan=2>Ann<td>Monday<tr><td>Tuesday<td>{ACTIONS}", "Bob"),
+        (two_rows(ROW.format("10 minute pasta")), "3M tape"),
+        (two_rows("<li><textarea id=x>WHO</textarea><button>Delete</button>"), "Cy"),
     ],
 )
 def test_a_ref_is_stale_once_its_record_is_another(page, html, text):
@@ -213,8 +224,33 @@ def test_a_ref_is_stale_once_its_record_is_another(page, html, text):
         (two_rows(ROW.format("1 like")), "textContent = '2 likes'"),
         (two_rows(ROW.format("Saving").replace("<p", "<p hidden")), "textContent = 'Done'"),
         (two_rows(f"<div><img id=x src=/blank.gif data-src=/WHO.png>{ACTIONS}</div>"), "src = x.dataset.src"),
+        (
+            f"<p>Due</p><div><h2 id=x>2 of 9 done</h2><ul>{two_rows(LINE)}</ul>",
+            "textContent = '3 of 10 done'",
+        ),
+        (f"<p>Due</p><div><h3>Cart <span id=x>1</span></h3>{ACTIONS}</div>", "textContent = 2"),
+        (f"<dialog open><h2>Upload</h2><p>Sent <span id=x>5</span>%</p>{ACTIONS}", "textContent = 40"),
+        (f"<dialog open><p>Stay? Closing in <span id=x>30</span> seconds</p>{ACTIONS}", "textContent = 29"),
+        (
+            f"<div><h2>Open</h2><ul>{two_rows(LINE)}</ul></div><div><h2>Done</h2><ul id=x></ul></div>",
+            "append(document.querySelector('li'))",
+        ),
     ],
 )
 def test_a_ref_outlasts_counts_unseen_text_and_lazy_pictures(page, html, change):
     browser, ref = ref_before(page, html, change)
     verified(browser, "click", target=ref)
+
+
+def test_rows_that_differ_only_by_a_number_in_a_field(page):
+    rows = "".join(f"<li><input type=tel id={id} value=555-010{n}>{ACTIONS}" for n, id in enumerate("xy"))
+    browser, ref = ref_before(page, rows, "value = y.value; y.parentNode.remove()")
+    assert refused(browser, "click", target=ref).code == "STALE_REF"
+
+
+def test_a_dialogs_sum_may_follow_our_own_clicks(page):
+    browser = page("""<dialog open><h2>Basket</h2><p>Total <span id=sum>$10</span></p>
+        <button onclick="sum.textContent = '$20'">More</button><button>Pay</button></dialog>""")
+    text = text_of(browser)
+    for name in ["More", "More", "Pay"]:
+        verified(browser, "click", target=ref_of(text, f'button "{name}"'))

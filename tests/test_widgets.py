@@ -165,3 +165,20 @@ def test_code_that_is_drawn_line_by_line_keeps_its_shape(page):
     lines = "<div>if x:</div><div>    a()</div>"
     browser = page(f"<div style='white-space: pre; font: 1em monospace'>{lines}</div>")
     assert "```\nif x:\n    a()\n```" in browser.call("read")["text"]
+
+
+def test_a_tree_item_that_takes_no_focus_is_worked_by_its_parts(page):
+    browser = page("""<div role=tree><div role=treeitem id=f aria-expanded=false aria-checked=false>
+        <img class=switcher width=16 height=16 onclick="f.ariaExpanded = true">
+        <img role=checkbox width=16 height=16 onclick="f.ariaChecked = true"> Fruit</div></div>""")
+    verified(browser, "expand", target="#f")
+    verified(browser, "check", target="#f")
+    assert js(browser, "[f.ariaExpanded, f.ariaChecked]") == ["true", "true"]
+
+
+def test_a_box_whose_label_is_nearly_all_link(page):
+    browser = page(
+        "<label><input type=checkbox hidden id=f>I <a href=#t>accept all the terms and conditions</a>"
+    )
+    verified(browser, "check", target="#f")
+    assert js(browser, "[f.checked, location.hash]") == [True, ""]

@@ -43,6 +43,8 @@ export class Guard {
   note: string | undefined;
   lastKey: KeyboardEvent | undefined;
   isSubmitted = false;
+  /** Runs before the page hears of it. */
+  onSubmit = () => {};
   isStopping = false;
   /** Sees each event that is not stopped first. True if it has kept the event from the page. */
   intercepts: (event: Event, target: Element) => boolean = () => false;
@@ -111,6 +113,7 @@ function hearForm({ type, target, isTrusted }: Event): void {
   if (!armed || !isTrusted) return;
   if (type === "submit") {
     armed.isSubmitted = true;
+    armed.onSubmit();
     return;
   }
   const field = target as HTMLInputElement;

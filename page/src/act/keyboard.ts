@@ -128,7 +128,20 @@ export function expectKeys({ to }: { to: Recipient }): string | undefined {
   if (to === "popup") keepOpenAround(currentSubject().element);
   if (to === "any_field") arm((hit) => matches(hit, ":read-write") || flatContains(element, hit));
   else arm((hit, { passed, stopped }) => passed > 0 || (stopped === 0 && flatContains(element, hit)));
+  watchSubmission(element);
   return undefined;
+}
+
+/** How a field stood as its form was sent, if its `change` handler had rewritten it by then. */
+let rewritten: ReturnType<typeof postState>;
+
+function watchSubmission(field: Element): void {
+  rewritten = undefined;
+  if (!(field instanceof HTMLInputElement)) return;
+  const typed = field.value;
+  armedGuard().onSubmit = () => {
+    if (field.value !== typed && field.value !== "") rewritten = postState(field);
+  };
 }
 
 /** Our Escape is for a control's popup. The engine would also close the dialog or popover that holds the control. */
@@ -153,8 +166,10 @@ function undoOrRedo(key: KeyboardEvent): void {
     document.execCommand(letter === "y" || key.shiftKey ? "redo" : "undo");
 }
 
-/** Why an Enter that the page has left to the engine has sent no form. */
+/** Why an Enter that the page has left to the engine has sent no form, or not with that text. */
 function whyUnsubmitted({ lastKey, targets, isSubmitted }: Guard): string | undefined {
+  if (rewritten)
+    return `the page changed the text to ${JSON.stringify(rewritten.value)} before it was submitted`;
   const field = targets.get("keydown")?.at(-1);
   if (!field || lastKey?.defaultPrevented || isSubmitted) return undefined;
   if (field instanceof HTMLTextAreaElement) return "Enter did not submit it, but added a line";
@@ -186,6 +201,7 @@ export async function keyed({ downs, ups, submits }: Keys): Promise<Receipt> {
     arrival: downs === 0 && hasCome ? "landed" : arrivalAt(guard),
     whole: guard.stopped === 0 && !doubt,
     note: guard.note ?? doubt,
-    post_state: postState(currentSubject().element),
+    // A form may empty its fields once it is sent, which undoes nothing.
+    post_state: submits ? rewritten : postState(currentSubject().element),
   };
 }

@@ -19,6 +19,11 @@ export function labelOf(option: Element): string {
   );
 }
 
+function groupOf(option: Element): string {
+  const group = option.closest("optgroup, [role=listbox] [role=group]");
+  return group ? nameOf(group) : "";
+}
+
 /** By label, then by value, and then by a label's first line. Never by a mere part: "Niger" is not "Nigeria". */
 export function optionFor<E extends Element>(options: E[], wanted: string): E | undefined {
   const valueOfOption = (option: E) => option.getAttribute("value") ?? option.getAttribute("data-value");
@@ -32,12 +37,16 @@ export function optionFor<E extends Element>(options: E[], wanted: string): E | 
   for (const test of tests) {
     const found = options.filter(test);
     const usable = found.filter((option) => !isDisabled(option));
-    if (new Set(usable.map((option) => `${labelOf(option)} ${valueOfOption(option)}`)).size > 1) {
-      const candidates = usable
-        .slice(0, 10)
-        .map((option) => ({ name: labelOf(option), value: valueOfOption(option) }));
+    // A list may offer its usual choices twice. In two groups, one label may as well be two things.
+    const meaningOf = (option: E) => `${labelOf(option)} ${valueOfOption(option) ?? groupOf(option)}`;
+    if (new Set(usable.map(meaningOf)).size > 1) {
+      const candidates = usable.slice(0, 10).map((option) => ({
+        name: labelOf(option),
+        value: valueOfOption(option),
+        context: groupOf(option) || undefined,
+      }));
       throw new AgentError("AMBIGUOUS_TARGET", `${usable.length} options match ${JSON.stringify(wanted)}`, {
-        suggestion: "Give the value or the whole label of one.",
+        suggestion: "Give the value or the whole label of one, or click it.",
         details: { candidates },
       });
     }

@@ -149,7 +149,7 @@ export function pointsOn(element: Element): Point[] {
     });
 }
 
-/** A tall tree item has only its first line to itself. */
+/** A tall tree item has only its first line to itself, and a label only the words before its link. */
 function pointsOnFirstWords(element: Element): Point[] {
   const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
   while (texts.nextNode() && isBlank(texts.currentNode.nodeValue ?? ""));
@@ -183,7 +183,7 @@ export function hitOn(element: Element, exactly?: Point[]): Point | undefined {
   };
   const free = exactly
     ? exactly.find(isFree)
-    : (pointsOn(element).find(isFree) ?? pointsOnFirstWords(element).find(isFree));
+    : (pointsOn(element).find(isFree) ?? surfaces.flatMap(pointsOnFirstWords).find(isFree));
   // A mere wrapper stands for what fills it.
   return free ?? (element instanceof HTMLInputElement ? undefined : inner.values().next().value);
 }

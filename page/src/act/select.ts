@@ -5,11 +5,12 @@ import { inOnePass } from "../aria/pass";
 import { roleOf } from "../aria/role";
 import { expandedOf, valueOf } from "../aria/state";
 import { isRendered } from "../aria/visibility";
-import { allElements, focusedElement } from "../dom";
+import { allElements, flatClosest, flatParent, focusedElement } from "../dom";
 import { AgentError } from "../errors";
 import { describe } from "../identity";
 import { nextFrame } from "../lifecycle";
 import { standInFor } from "../stand-in";
+import { fold } from "../wording";
 import {
   beginChoice,
   CHOOSERS,
@@ -19,9 +20,12 @@ import {
   lookAtOptions,
   OPEN_LISTS,
   optionsOf,
+  pick,
   unwanted,
+  unwantedChips,
   withText,
 } from "./choice";
+import { chipSaying, labelOfChip, removerOf } from "./display";
 import { takesText } from "./fields";
 import { notShutOut } from "./keyboard";
 import { labelOf, needsOneValue, noSuchOption, optionFor, prepareNative } from "./options";
@@ -102,14 +106,9 @@ export async function findOption(request: { value: string }): Promise<boolean> {
     const option = inOnePass(() => optionFor(options.length > 0 ? options : plain(), value));
     if (option) {
       turnTo(option);
-      picked.set(labelOf(native ?? option), option);
-      current().typed = takesText(control) && !isMultiple(option) ? valueOf(control) : undefined;
-      return (
-        native !== undefined ||
-        !(isChosen(option) && (isMultiple(option) || OPEN_LISTS.test(roleOf(control))))
-      );
+      return pick(option, labelOf(native ?? option)) || native !== undefined;
     }
-    scroller ??= options[0] && scrollerAround(options[0], "y");
+    scroller ??= options[0] && scrollerOfList(options[0]);
     const drawn = options.reduce((height, it) => height + it.getBoundingClientRect().height, 0);
     if (!scroller || scroller === document.scrollingElement || drawn > 0.7 * scroller.scrollHeight) break;
     const before = pages === 0 ? -1 : scroller.scrollTop;
@@ -121,20 +120,40 @@ export async function findOption(request: { value: string }): Promise<boolean> {
     await nextFrame();
   }
   turnTo(control);
-  throw noSuchOption(control, value, [...seen]);
+  // A list with chips may no longer offer what is chosen.
+  const chip = chipSaying(control, value);
+  if (!chip) throw noSuchOption(control, value, [...seen]);
+  picked.set(value, chip);
+  return false;
+}
+
+/** A virtual list may hide its overflow, and follow the wheel by script. */
+function scrollerOfList(option: Element): Element | undefined {
+  const crops = (above: Element) =>
+    getComputedStyle(above).overflowY === "hidden" && above.scrollHeight > 2 * above.clientHeight;
+  const scroller = scrollerAround(option, "y");
+  const cropper = flatClosest(flatParent(option), (above) => above === scroller || crops(above));
+  return cropper && cropper !== document.body ? cropper : scroller;
 }
 
 /** Core's `Surplus`. An option that is chosen but not wanted becomes the subject. */
 export function findSurplus(): "option" | "out_of_sight" | "none" {
   const { control, released, seen, values } = current();
-  current().takesSeveral ||= expandedOf(control) === true && optionsOf(control).filter(isChosen).length > 1;
+  current().takesSeveral ||= expandedOf(control) !== false && optionsOf(control).filter(isChosen).length > 1;
   const options = lookAtOptions();
   if (values.length === 0 && options[0] && !isMultiple(options[0])) throw needsOneValue(control);
   const labels = unwanted();
-  const surplus = options.find((it) => labels.includes(labelOf(it)) && !released.has(labelOf(it)));
+  const surplus = options.find((it) => labels.includes(labelOf(it)) && !released.has(fold(labelOf(it))));
   if (surplus) {
-    released.add(labelOf(surplus));
+    released.add(fold(labelOf(surplus)));
     turnTo(surplus);
+    return "option";
+  }
+  // Beside any other list they may be records, which their buttons would delete.
+  const chip = current().takesSeveral && unwantedChips().find((it) => !released.has(fold(labelOfChip(it))));
+  if (chip) {
+    released.add(fold(labelOfChip(chip)));
+    turnTo(removerOf(chip) ?? chip);
     return "option";
   }
   const isUnread = labels.length > 0 || (values.length === 0 && seen.size === 0);

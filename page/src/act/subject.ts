@@ -141,7 +141,15 @@ export function readBackNow(): Partial<Finding> & { post_state?: object | undefi
   });
 }
 
-export function postState(element: Element): object | undefined {
+/** Core's `PostState`. */
+interface PostState {
+  role: string;
+  name: string;
+  value: string | undefined;
+  states: string[];
+}
+
+export function postState(element: Element): PostState | undefined {
   if (!element.isConnected) return undefined;
   return inOnePass(() => ({
     role: roleOf(element),

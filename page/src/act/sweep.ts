@@ -2,7 +2,7 @@
 
 import { listen } from "../listeners";
 
-/** The host's `SWEEP_URL`, whose module says why. */
+/** The host's `SWEEP_URL`. */
 const SWEEP_URL = "about:blank#agent-dock-sweep";
 const MOST_UNDO_STEPS = 1000;
 

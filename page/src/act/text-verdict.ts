@@ -3,6 +3,7 @@
 import { matches } from "../aria/native";
 import { isEditingHost } from "../aria/role";
 import { isSecret, valueOf } from "../aria/state";
+import { focusedElement } from "../dom";
 import { describe } from "../identity";
 import { type Finding, MET, setGoal } from "./subject";
 
@@ -79,6 +80,15 @@ export function judgeText(
   // A mask shows its own punctuation in an empty field.
   if (wanted === "" && letters(actual) === "")
     return { verdict: "reformatted", note: `the field shows ${quoted}` };
+  const focused = focusedElement();
+  if (
+    actual !== "" &&
+    wanted.startsWith(actual) &&
+    focused !== element &&
+    focused instanceof HTMLInputElement &&
+    focused.value
+  )
+    return { verdict: "altered", note: "the page moved the focus on, and the rest went to the next fields" };
   if (actual !== "" && wanted.length > 1 && matches(element, "[maxlength='1']")) {
     return { verdict: "altered", note: "the box takes one character: `type` goes on to the next box" };
   }

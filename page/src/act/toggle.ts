@@ -2,6 +2,8 @@
 
 import { roleOf } from "../aria/role";
 import { checkedOf, expandedOf } from "../aria/state";
+import { isRendered } from "../aria/visibility";
+import { allElements } from "../dom";
 import { AgentError } from "../errors";
 import { describe } from "../identity";
 import { editable, preflight } from "./preflight";
@@ -39,6 +41,22 @@ interface Standing {
   is_key_first: boolean;
 }
 
+function isArrow(part: Element): boolean {
+  const isSoCalled = /switcher|toggle|expand|arrow|caret|chevron|twist/i.test(
+    part.getAttribute("class") ?? "",
+  );
+  return isSoCalled && part.textContent.trim() === "";
+}
+
+function isBox(part: Element): boolean {
+  return part.getAttribute("role") === "checkbox";
+}
+
+/** A part of the tree item itself, and not of an item below it. */
+function partOf(item: Element, fits: (part: Element) => boolean): Element | undefined {
+  return allElements(item).find((it) => fits(it) && it.closest("[role=treeitem]") === item && isRendered(it));
+}
+
 export function prepareToggle(request: Toggle): Standing {
   const kinds = request.state === "either" ? Object.values(KINDS) : [KINDS[request.state]];
   const kindOf = (element: Element) => kinds.find(({ read }) => read(element) !== undefined);
@@ -62,13 +80,21 @@ export function prepareToggle(request: Toggle): Standing {
     preflight(element, [editable]);
   }
   if (element instanceof HTMLDetailsElement) turnTo(element.querySelector(":scope > summary") ?? element);
+  // The arrow keys cannot reach an item that takes no focus.
+  const arrow =
+    kind === KINDS.expanded &&
+    role === "treeitem" &&
+    !element.hasAttribute("tabindex") &&
+    partOf(element, isArrow);
+  const part = arrow || (kind === KINDS.checked && role === "treeitem" && partOf(element, isBox));
+  if (part) turnTo(part);
   const keys: Record<string, string[]> = {
     treeitem: ["ArrowLeft", "ArrowRight"],
     row: ["ArrowLeft", "ArrowRight"],
     combobox: ["Escape", "ArrowDown"],
   };
   const closesPopup = !wanted && element.hasAttribute("aria-haspopup") ? "Escape" : undefined;
-  const key = kind === KINDS.expanded ? (keys[role]?.[Number(wanted)] ?? closesPopup) : undefined;
+  const key = kind === KINDS.expanded && !arrow ? (keys[role]?.[Number(wanted)] ?? closesPopup) : undefined;
   // A popup's backdrop covers its button, and a click on an item of a tree may also tick or choose it.
   const isKeyFirst = key === "Escape" || (role !== "combobox" && element.matches(CHOOSABLE));
   return { is_satisfied: now === wanted, is_mixed: now === "mixed", key, is_key_first: isKeyFirst };

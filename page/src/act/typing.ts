@@ -20,6 +20,19 @@ function placeCaret(element: Element): void {
   }
 }
 
+/** In a text of several lines a tab is a character. The engine would take the rest to another field. */
+function keepTabsIn(field: Element): void {
+  const typing = currentSubject();
+  const insertTab = (event: KeyboardEvent) => {
+    if (currentSubject() !== typing) return removeEventListener("keydown", insertTab);
+    if (event.key !== "Tab" || event.defaultPrevented || !hasFocus(field)) return;
+    event.preventDefault();
+    document.execCommand("insertText", false, "\t");
+  };
+  // After the page's own listeners, which may indent.
+  addEventListener("keydown", insertTab);
+}
+
 /** For what holds no text, such as a canvas or a list. */
 function prepareKeys(request: Aimed): "other" {
   focus({ ...request, forKeys: true });
@@ -36,7 +49,7 @@ export function prepareTypingInCell({ text }: { text: string }): Typing {
   return prepareTyping({ text });
 }
 
-type Typing = "text" | "picker" | "cell" | "other";
+type Typing = "text" | "picker" | "cell" | "fields" | "other";
 
 /** Focuses the target with the caret where typing goes on. Says whether the text can be read back. */
 export function prepareTyping(request: Aimed & { text: string }): Typing {
@@ -62,7 +75,9 @@ export function prepareTyping(request: Aimed & { text: string }): Typing {
   const isCaretThere = hadCaret && (!part || part.contains(getSelection()?.focusNode ?? null));
   if (!isCaretThere && part) getSelection()?.collapse(part, part.childNodes.length);
   else if (!isCaretThere) placeCaret(element);
-  if (text.includes("\t") || (element instanceof HTMLInputElement && /[\r\n]/.test(text))) return "other";
+  if (element instanceof HTMLInputElement && /[\t\r\n]/.test(text))
+    return text.includes("\t") ? "fields" : "other";
+  if (text.includes("\t")) keepTabsIn(element);
   const before = textOf(element);
   if (isTextControl(element)) {
     const [start, end] = [element.selectionStart ?? before.length, element.selectionEnd ?? before.length];

@@ -1,10 +1,10 @@
 // The timers, frame callbacks and messages that an action has set off, told from those of a page's clocks and polls.
 
-import { apply, hook, now, Promise, unbind } from "./builtins";
+import { apply, getter, hook, now, Promise, unbind } from "./builtins";
 import { send } from "./port";
 
 /** A longer timer ends something, such as a toast, more often than it completes it. */
-const LONGEST_DELAY_MS = 999;
+const LONGEST_DELAY_MS = 1000;
 /** Up to here a timer that repeats is an animation, and beyond it a clock. */
 const LONGEST_STEP_MS = 50;
 const FRAME_MS = 16;
@@ -13,6 +13,7 @@ const AWAITS = 8;
 
 const { min } = Math;
 const then = unbind(Promise.prototype.then);
+const eventOf = getter(window, "event");
 const resolved = Promise.resolve();
 
 /** Counts the actions. The document's load is the first. */
@@ -48,14 +49,20 @@ function endRun(awaits: number): void {
   else then(resolved, () => endRun(awaits - 1));
 }
 
+/** An object's `valueOf` is the page's, and must run only once. */
+function delayOf(given: unknown): number {
+  return (typeof given === "number" || typeof given === "string") && +given > 0 ? +given : 0;
+}
+
 function follow(name: "setTimeout" | "setInterval" | "requestAnimationFrame"): void {
   const isFrame = name === "requestAnimationFrame";
   hook(window, name, (native, _, args) => {
     const callback = args[0];
     if (typeof callback !== "function") return native();
-    const delay = isFrame ? FRAME_MS : typeof args[1] === "number" && args[1] > 0 ? args[1] : 0;
+    const delay = isFrame ? FRAME_MS : delayOf(args[1]);
     const isClock = () => delay > LONGEST_STEP_MS && (firings[delay] ?? 0) >= 3;
-    const cause = isBackground() || isClock() ? 0 : action;
+    // A search box starts the same timer at every key.
+    const cause = isBackground() || (isClock() && !(eventOf(window) instanceof UIEvent)) ? 0 : action;
     args[0] = function (this: unknown, ...given: unknown[]) {
       const isOurs = cause === action && key in jobs;
       firings[delay] = (firings[delay] ?? 0) + (isOurs ? 1 : 3);
@@ -69,7 +76,10 @@ function follow(name: "setTimeout" | "setInterval" | "requestAnimationFrame"): v
     };
     const id = native() as number;
     const key = isFrame ? -id : id;
-    if (cause === action && delay <= LONGEST_DELAY_MS) jobs[key] = now() + delay;
+    // At a load, or in an interval, a full second is a clock's.
+    const mayTakeLongest = name === "setTimeout" && action > 1;
+    if (cause === action && (mayTakeLongest ? delay <= LONGEST_DELAY_MS : delay < LONGEST_DELAY_MS))
+      jobs[key] = now() + delay;
     return id;
   });
 }

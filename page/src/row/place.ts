@@ -5,21 +5,14 @@ import { contains, matches } from "../aria/native";
 import { perPass } from "../aria/pass";
 import { roleOf } from "../aria/role";
 import { styleOf } from "../aria/styles";
-import { allElements, flatParent } from "../dom";
+import { allElements, flatParent, isTickBox } from "../dom";
 import { CONTROLS, hasHandlerAttribute, POINTING } from "../see/kinds";
 import { listenedFor } from "../see/listened";
-import {
-  DIALOGS,
-  headingIn,
-  isWordy,
-  type Kind,
-  MAX_TEXTS,
-  picturesIn,
-  type Step,
-  textsBeside,
-  textsIn,
-  textsOf,
-} from "./texts";
+import { asReported, isWordy, MAX_TEXTS, picturesIn, type Step, textsBeside, textsIn } from "./texts";
+import { DIALOGS, headingIn, titleOf } from "./titles";
+
+/** Where the telling text is: in a holder, in the siblings before or after it, in its title, or in an address. */
+export type Kind = "in" | "before" | "after" | "title" | "link" | "pictures";
 
 const ROWS = "li, tr, [role=listitem], [role=row], [role=option], [role=treeitem]";
 const ARTICLES = "article, [role=article]";
@@ -28,6 +21,14 @@ const CARDS =
 const MAX_LEVELS = 12;
 
 const parentOf = perPass(flatParent);
+
+export function textsOf(kind: Kind, holder: Element): string[] {
+  if (kind === "in") return textsIn(holder);
+  if (kind === "title") return titleOf(holder).map(asReported);
+  if (kind === "link") return [asReported(holder.getAttribute("href") ?? "")];
+  if (kind === "pictures") return picturesIn(holder);
+  return textsBeside(holder, kind === "before" ? "previousSibling" : "nextSibling").map(asReported);
+}
 
 /** Whether it has pictures, and no text of its own between it and the next of its kind. */
 function isTile(card: Element): boolean {
@@ -98,7 +99,7 @@ export const lineageOf = perPass((element: Element): Element[] => {
   return lineage;
 });
 
-const isWholePage = perPass((holder: Element): boolean => {
+export const isWholePage = perPass((holder: Element): boolean => {
   if (matches(holder, "body, main, [role=main]")) return true;
   const parent = holder.parentElement;
   const isAlone = () => [...(parent?.children ?? [])].every((it) => it === holder || !it.checkVisibility());
@@ -126,8 +127,7 @@ function isBoilerplate(holder: Element, element: Element): boolean {
 /** What tells a card from the others, where its own words do not. */
 function placeBeside(card: Element, element: Element): [Kind, Element] {
   if (isTile(card)) return ["pictures", card];
-  const leads =
-    matches(element, "[type=checkbox], [type=radio]") || leadsItsText(card.parentNode as Node, card);
+  const leads = isTickBox(element) || leadsItsText(card.parentNode as Node, card);
   return [leads ? "after" : "before", card];
 }
 

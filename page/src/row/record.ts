@@ -1,14 +1,14 @@
 // Records the row that a control is shown in, and checks it later. Lists hand their nodes from one item to another,
 // so the same Delete button may come to delete something else.
 
+import { matches } from "../aria/native";
 import { perPass } from "../aria/pass";
-import { roleOf } from "../aria/role";
-import { CONTROLS } from "../see/kinds";
-import { lineageOf, placeOf } from "./place";
-import { isWordy, type Kind, TICKING, textsIn, textsOf, titleOf } from "./texts";
+import { flatClosest } from "../dom";
+import { type Kind, lineageOf, placeOf, textsOf } from "./place";
+import { isStillSet, settingOf } from "./setting";
+import { isWordy, TICKING, textsIn } from "./texts";
+import { DIALOGS } from "./titles";
 
-const AROUND_CONTENT = "nav, aside, footer, [role=navigation], [role=search], [role=tablist]";
-const VIEW = "view";
 const NEIGHBOURS = 20;
 
 /** A number that says what it counts. A bare one may be the record's own, as may a day or a house number. */
@@ -26,62 +26,35 @@ const anchorOf = perPass((holder: Element): number => {
   return textsIn(holder).findIndex((text) => isWordy(text) && !others.some((texts) => texts.includes(text)));
 });
 
-const mainHeading = perPass((_: Document) => document.querySelector("h1"));
-
-/** The address and heading of the view that a control is in. An app may show the next record in the same nodes. */
-function viewOf(element: Element): string {
-  const heading = mainHeading(document);
-  const isContent =
-    heading &&
-    !(element instanceof HTMLAnchorElement) &&
-    CONTROLS.has(roleOf(element)) &&
-    heading.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING &&
-    !element.closest(AROUND_CONTENT);
-  return isContent ? `${VIEW} ${viewUnder(heading)}` : "";
-}
-
-const viewUnder = perPass((heading: Element) =>
-  [document.URL, titleOf(heading).join()].map(digest).join(" "),
-);
-
-function digest(text: string): string {
-  return [...text].reduce((sum, it) => (Math.imul(sum, 31) + it.charCodeAt(0)) >>> 0, 0).toString(36);
-}
-
-/** An address may change with a filter, and a heading with what is typed. Both change with the record. */
-function isInView(view: string): boolean {
-  const heading = mainHeading(document);
-  const [, ...was] = view.split(" ");
-  return (
-    !heading ||
-    viewUnder(heading)
-      .split(" ")
-      .some((now, at) => now === was[at])
-  );
-}
-
 /**
- * `kind levels anchor`, then a line for each text. For an element that stands by itself, its view or nothing.
+ * `setting kind levels anchor`, then a line for each text. For an element that stands by itself, its setting alone.
  * A card that is not marked up as a row takes a search of the whole page.
  */
 export function rowOf(element: Element, maySearch = true): string {
   const [kind, holder] = placeOf(element, maySearch) ?? [];
   const texts = kind && holder ? textsOf(kind, holder) : [];
-  if (!holder || texts.length === 0) return viewOf(element);
+  if (!holder || texts.length === 0) return settingOf(element);
   const anchor = kind === "in" ? anchorOf(holder) : -1;
-  return [`${kind} ${lineageOf(element).indexOf(holder)} ${anchor}`, ...texts].join("\n");
+  const setting = settingOf(element, kind === "title" ? undefined : holder);
+  return [`${setting} ${kind} ${lineageOf(element).indexOf(holder)} ${anchor}`, ...texts].join("\n");
 }
 
 /** The element as its own row, for one that has nothing but its text to be known by. */
 export function ownWordsOf(element: Element): string {
   const texts = textsIn(element);
-  return texts.length > 0 ? [`in 0 ${anchorOf(element)}`, ...texts].join("\n") : "";
+  return texts.length > 0 ? [` in 0 ${anchorOf(element)}`, ...texts].join("\n") : "";
 }
 
 function parse(row: string, element: Element) {
   const [head = "", ...texts] = row.split("\n");
-  const [kind, levels, anchor] = head.split(" ");
-  return { kind: kind as Kind, holder: lineageOf(element)[Number(levels)], anchor: Number(anchor), texts };
+  const [setting = "", kind, levels, anchor] = head.split(" ");
+  return {
+    setting,
+    kind: kind as Kind,
+    holder: lineageOf(element)[Number(levels)],
+    anchor: Number(anchor),
+    texts,
+  };
 }
 
 /** The rows that we have acted in, with how their surroundings stood. */
@@ -95,6 +68,8 @@ function surroundingsOf({ parentElement, previousElementSibling, nextElementSibl
 export function noteActionIn(row: string, element: Element): void {
   const { kind, holder } = parse(row, element);
   if (holder && (kind === "in" || kind === "title")) actedIn.set(holder, surroundingsOf(holder));
+  const dialog = flatClosest(element, (above) => matches(above, DIALOGS));
+  if (dialog) actedIn.set(dialog, "");
 }
 
 /** "1 like" and "1,200 likes" are the same. */
@@ -102,12 +77,13 @@ function withoutNumbers(text: string): string {
   return text.replace(/\d[\d,.]*[kKM]?|s\b/g, "");
 }
 
-/** Whether titles differ only as "Count: 1" and "Count: 2" do. */
-function isRecounted(was: string[], now: string[]): boolean {
-  const [before, after] = [was, now].map((texts) =>
-    texts.map((text) => text.replace(/: *-?[\d.,]+$/, "")).join(),
-  );
-  return before === after;
+/** Whether titles differ only as "Count: 1" and "Count: 2" do, or in the sums of a dialog that asks nothing. */
+function isRecounted(was: string[], now: string[], holder: Element): boolean {
+  const bare = (text: string, at: number) =>
+    at === was.length - 1 && matches(holder, DIALOGS) && !text.includes("?")
+      ? withoutNumbers(text)
+      : text.replace(/: *-?[\d.,]+$/, "");
+  return was.map(bare).join() === now.map(bare).join();
 }
 
 /**
@@ -116,11 +92,12 @@ function isRecounted(was: string[], now: string[]): boolean {
  */
 export function isInRow(row: string, element: Element): boolean {
   if (!row) return true;
-  if (row.startsWith(VIEW)) return isInView(row);
-  const { kind, holder, anchor, texts: was } = parse(row, element);
+  const { setting, kind, holder, anchor, texts: was } = parse(row, element);
+  if (!isStillSet(setting, holder)) return false;
+  if (was.length === 0) return true;
   const isSame = (now: string[]) => now.join("").replaceAll(" ", "") === was.join("").replaceAll(" ", "");
   if (holder && isSame(textsOf(kind, holder))) return true;
-  if (holder && kind === "title" && actedIn.has(holder) && isRecounted(was, textsOf(kind, holder)))
+  if (holder && kind === "title" && actedIn.has(holder) && isRecounted(was, textsOf(kind, holder), holder))
     return true;
   if (holder && anchor >= 0) {
     const surroundings = surroundingsOf(holder);

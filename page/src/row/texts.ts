@@ -7,23 +7,18 @@ import { partsOfRow } from "../aria/rows";
 import { valueOf } from "../aria/state";
 import { words } from "../aria/text";
 
-/** Where the telling text is: in a holder, in the siblings before or after it, in its title, or in an address. */
-export type Kind = "in" | "before" | "after" | "title" | "link" | "pictures";
-
-export const DIALOGS = "dialog, [role=dialog], [role=alertdialog]";
-const BUTTONS = "button, [role=button]";
-const HEADINGS = "h2, h3, h4, h5, h6, [role=heading]";
+export const BUTTONS = "button, [role=button]";
 /** What these hold is a control's state, or no text of the row's own. */
-const UNTELLING_TAGS = words("script style template select textarea output");
+const UNTELLING_TAGS = words("script style template select output");
 const UNTELLING_ROLES = words("combobox listbox menu tooltip timer status alert progressbar");
 const EMPHASIS = words("b strong em i mark code");
 export const MAX_TEXTS = 30;
 const LONGEST_TEXT = 120;
 export const TICKING =
-  /\bago\b|^(just )?now$|^yesterday$|^(in )?\d+ ?(s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w)\b|^\d+:\d\d:\d\d$/i;
+  /\bago\b|^(just )?now$|^yesterday$|^(in )?(\d+ ?(s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w)\b[., ]*)+(left|remaining|to go|old)?$|^\d+:\d\d:\d\d$/i;
 /** Is a text of its own, so that the words around it still count. */
 const AGE = /(\b(?:\d+ ?|an? |a few )[a-z]+\.? ago\b|\bjust now\b|\b\d+:\d\d:\d\d\b)/i;
-const SAYS_SOMETHING = /[\p{L}\p{N}\p{Emoji_Presentation}]/u;
+const SAYS_SOMETHING = /[\p{L}\p{N}\p{Emoji_Presentation}%]/u;
 const UNEVEN_SPACE = /[^\S ]| {2}/;
 
 export function isWordy(text: string): boolean {
@@ -44,7 +39,7 @@ function isUntelling(element: Element, tag: string): boolean {
 }
 
 /** Half of a character, which our own cuts leave too, comes back from the host as U+FFFD. */
-const asReported = (text: string) => text.toWellFormed();
+export const asReported = (text: string) => text.toWellFormed();
 
 function addPieces(texts: string[], run: string): void {
   if (!SAYS_SOMETHING.test(run)) return;
@@ -57,9 +52,15 @@ function addPieces(texts: string[], run: string): void {
   }
 }
 
+type Field = HTMLInputElement | HTMLTextAreaElement;
+
+function isField(node: unknown): node is Field {
+  return node instanceof HTMLInputElement || node instanceof HTMLTextAreaElement;
+}
+
 class TextGatherer {
   readonly texts: string[] = [];
-  readonly fields: HTMLInputElement[] = [];
+  readonly fields: Field[] = [];
   private run = "";
 
   constructor(private readonly holder: Node) {
@@ -79,7 +80,7 @@ class TextGatherer {
     const isPart = EMPHASIS.has(tag);
     if (!isPart) this.endRun();
     if (tag === "img") this.run = node.getAttribute("alt") ?? "";
-    else if (tag === "input") this.fields.push(node as HTMLInputElement);
+    else if (isField(node)) this.fields.push(node);
     else if (tag === "svg")
       for (const part of node.querySelectorAll("title, text, foreignObject")) this.visit(part);
     else if (node === this.holder || !isUntelling(node, tag)) this.visitContent(node, tag);
@@ -96,26 +97,27 @@ class TextGatherer {
   }
 }
 
-/** The pieces of text in a node, in order. A field's value counts only where nothing else tells rows apart. */
+/** The pieces of text in a node, in order, and then the values of its first fields. */
 export const textsIn = perPass((holder: Node): string[] => {
   const { texts, fields } = new TextGatherer(holder);
   if (fields.length === 0) return texts;
-  const telling = fields.filter(({ type }) => /^(text|email)$/.test(type)).slice(0, 2);
+  const telling = fields.filter(({ type }) => /^(text|textarea|email|url|tel)$/.test(type)).slice(0, 2);
   return [...texts, ...telling.flatMap(unedited).map(asReported)];
 });
 
 /** What we type into a field does not make its row another. */
 const edits = new WeakMap<Element, { before: string; after: string }>();
 
-function unedited(field: HTMLInputElement): string[] {
+function unedited(field: Field): string[] {
   const [value, edit] = [valueOf(field) ?? "", edits.get(field)];
   const bare = (text: string) => text.trim().toLowerCase();
   const original = edit && bare(edit.after) === bare(value) ? edit.before : value;
-  return /\p{L}/u.test(original) ? [original.replace(/\s+/g, " ").slice(0, LONGEST_TEXT)] : [];
+  // A short number is a quantity, which buttons change.
+  return /\p{L}|(\d[ -]?){5}/u.test(original) ? [original.replace(/\s+/g, " ").slice(0, LONGEST_TEXT)] : [];
 }
 
 export function noteEdit({ type, target }: Event): void {
-  if (!(target instanceof HTMLInputElement)) return;
+  if (!isField(target)) return;
   const [value, edit] = [valueOf(target) ?? "", edits.get(target)];
   if (type === "input" && edit) edit.after = value;
   else if (edit?.after !== value) edits.set(target, { before: value, after: value });
@@ -134,40 +136,10 @@ export function textsBeside(holder: Element, step: Step): string[] {
   return texts;
 }
 
-/** Without the counts that a title carries along. */
-export function titleOf(holder: Element): string[] {
-  const isDialog = matches(holder, DIALOGS);
-  const heading = headingIn(holder) ?? (isDialog ? holder.querySelector("h1") : null);
-  const title = textsIn(heading ?? holder)
-    .filter(isWordy)
-    .slice(0, 1);
-  return [...new Set([...title, ...(isDialog ? subjectOf(holder) : [])])].map((text) =>
-    text.replace(/\(\d+\)|(?<=s:) *\d+$|^\d+ |\d+ ?(s|secs?|seconds?)\b/g, ""),
-  );
-}
-
-/** A dialog's title is often the same for everything that it asks about. A form's other words come and go. */
-function subjectOf(dialog: Element): string[] {
-  const labels = [...dialog.querySelectorAll(BUTTONS)].flatMap(textsIn);
-  const said = textsIn(dialog).filter((text) => isWordy(text) && !labels.includes(text));
-  const isForm = dialog.querySelector("input:not([type=checkbox]), select, textarea, [contenteditable]");
-  return (isForm ? said.filter((text) => text.includes("?")) : said).slice(0, 3);
-}
-
-export const headingIn = perPass((holder: Element) => holder.querySelector(HEADINGS));
-
 /** The ends of their addresses, which is all that tells the tiles of a gallery apart. */
 export function picturesIn(holder: Element): string[] {
   const pictures = [...holder.querySelectorAll("img")].filter((picture) => !picture.closest(BUTTONS));
   return pictures
     .slice(0, MAX_TEXTS)
     .map((picture) => (picture.dataset.src ?? picture.src).slice(-LONGEST_TEXT));
-}
-
-export function textsOf(kind: Kind, holder: Element): string[] {
-  if (kind === "in") return textsIn(holder);
-  if (kind === "title") return titleOf(holder).map(asReported);
-  if (kind === "link") return [asReported(holder.getAttribute("href") ?? "")];
-  if (kind === "pictures") return picturesIn(holder);
-  return textsBeside(holder, kind === "before" ? "previousSibling" : "nextSibling").map(asReported);
 }

@@ -55,6 +55,11 @@ export function contextAround(element: Element, page: Context): Context {
   );
 }
 
+/** The context of the content of an element that is looked at out of turn. */
+export function contextOf(element: Element, page: Context): Context {
+  return contextInside(element, aspectsOf(element), displayOf(element), contextAround(element, page));
+}
+
 /** The context as the element's style and inertness change it. */
 export function contextInside(element: Element, aspects: number, display: string, outer: Context): Context {
   if (!(aspects & OWN_STYLE)) return outer;

@@ -17,7 +17,7 @@ const HOLDERS = words("row cell gridcell columnheader rowheader tooltip listitem
 const SPECIAL_INPUTS = words("password file color date time month week datetime-local");
 
 export function shownName(element: Element, { role, standsFor }: Kind): string {
-  return HOLDERS.has(role) && !hasAuthorName(element) ? "" : cleaned(nameOf(standsFor ?? element));
+  return HOLDERS.has(role) && !hasAuthorName(element) ? "" : cleaned(nameOf(standsFor ?? element)).trim();
 }
 
 export function describe(

@@ -4,14 +4,14 @@ import { descriptionOf, nameOf } from "../aria/name";
 import { matches } from "../aria/native";
 import { roleOf } from "../aria/role";
 import { isSecret, MASK, maskCardNumbers, statesOf, valueOf } from "../aria/state";
-import { aspectsOf, displayOf, withStyleIndex } from "../aria/styles";
+import { withStyleIndex } from "../aria/styles";
 import { squeeze } from "../aria/text";
 import { isRendered } from "../aria/visibility";
 import { allElements, flatClosest, flatContains } from "../dom";
 import { type Identity, identityOf } from "../identity";
 import { innermost, selectAll } from "../locate";
 import { plain, withLettersOf, withWordsOf } from "../wording";
-import { type Context, contextAround, contextInside, contextOfPage } from "./context";
+import { type Context, contextOf, contextOfPage } from "./context";
 import { CONTROLS } from "./kinds";
 import { cleaned } from "./lines";
 import type { Bounds, SeenNode } from "./node";
@@ -65,13 +65,12 @@ export function visibleText(element: Element): string {
 }
 
 function summarize(element: Element, page: Context): Summary {
-  const around = contextAround(element, page);
-  const inside = contextInside(element, aspectsOf(element), displayOf(element), around);
+  const inside = contextOf(element, page);
   const seen = seenText(element, page);
   const source = matches(element, "script, style, textarea, select") ? "" : (element.textContent ?? "");
   const hidden =
     !isRendered(element) ||
-    verdictOnElement(element, around, inside) !== "seen" ||
+    verdictOnElement(element, inside, page) !== "seen" ||
     (seen === "" && squeeze(source) !== "" && !inside.ink.isLegible(element));
   const states = statesOf(element);
   if (hidden) states.push("hidden");

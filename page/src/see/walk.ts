@@ -12,7 +12,7 @@ import { isAriaHidden, isRendered } from "../aria/visibility";
 import { flatParent, focusedElement } from "../dom";
 import { noteShadowRoot } from "../shadows";
 import { standInFor } from "../stand-in";
-import { type Context, contextAround, contextInside } from "./context";
+import { type Context, contextAround, contextInside, contextOf } from "./context";
 import { describe, shownName } from "./describe";
 import { Grid } from "./grid";
 import { isRed } from "./ink";
@@ -124,7 +124,6 @@ export class Walk {
         kindOf(element, aspects, context, this.focused, this.options.reading),
         element,
         aspects,
-        outer,
         context,
       );
     } else {
@@ -154,7 +153,7 @@ export class Walk {
     else if (!/^\p{L}$/u.test(element.firstChild?.nodeValue ?? "")) this.lines.space();
   }
 
-  private visitAs(kind: Kind, element: Element, aspects: number, outer: Context, styled: Context): void {
+  private visitAs(kind: Kind, element: Element, aspects: number, styled: Context): void {
     const { lines } = this;
     const tag = element.localName;
     const context = this.contextFor(kind, element, styled);
@@ -165,7 +164,7 @@ export class Walk {
         this.unseenInLabels.set(kind.labels, this.unseen.slice(unseenBefore));
       return;
     }
-    const verdict = verdictOnElement(element, outer, context);
+    const verdict = verdictOnElement(element, context, this.page);
     const isUnreadable = kind.states.includes("unreadable");
     const isPicture = isUnreadable || kind.role === "iframe" || kind.role === "img";
     const isUnseen = verdict === "faded" || verdict === "away";
@@ -204,9 +203,7 @@ export class Walk {
   }
 
   private visitRestOfRow(part: Element): void {
-    const aspects = aspectsOf(part);
-    const context = contextInside(part, aspects, displayOf(part), contextAround(part, this.page));
-    this.visitContent(part, part.localName, aspects, context);
+    this.visitContent(part, part.localName, aspectsOf(part), contextOf(part, this.page));
   }
 
   private skipColumns(count: number, cell: Element): void {
@@ -367,9 +364,10 @@ export class Walk {
   }
 }
 
-export function verdictOnElement(element: Element, outer: Context, inner: Context): Verdict {
+/** `inner` is the element's own context. */
+export function verdictOnElement(element: Element, inner: Context, page: Context): Verdict {
   const verdict = verdictOn(element, inner.sight);
   if (verdict === "seen" || !matches(element, RESTYLED)) return verdict;
-  const standIn = labelsOf(element)[0] ?? flatParent(element) ?? element;
-  return verdictOn(standIn, outer.sight);
+  const standIn = labelsOf(element).find(isRendered) ?? flatParent(element) ?? element;
+  return verdictOn(standIn, contextOf(standIn, page).sight);
 }

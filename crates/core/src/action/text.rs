@@ -31,6 +31,8 @@ enum Field {
     Stepper,
     Picker,
     Cell,
+    /// A field of one line, from which a tab leads on to the next.
+    Fields,
     Other,
 }
 
@@ -129,8 +131,7 @@ impl Action<'_> {
         } else {
             self.press_on_subject(agent, "submit", "Enter")?;
         }
-        // The form may empty the field now, which undoes nothing.
-        (self.post_state, self.reader) = (filled, None);
+        (self.post_state, self.reader) = (self.post_state.take().or(filled), None);
         Ok(())
     }
 
@@ -157,21 +158,27 @@ impl Action<'_> {
             Ok((located.agent.clone(), field))
         })?;
         if field != Field::Picker {
-            self.type_on(&agent, &keys, delay)?;
+            self.type_on(&agent, &keys, delay, field == Field::Fields)?;
         }
-        let verdict = self.verify(&agent)?;
+        let mut finding = self.await_finding(&agent)?;
+        if field == Field::Fields {
+            finding.verdict = Some(Verdict::Unknown);
+            finding.note = Some("a tab took the text on to another field, so it is not read back".into());
+        }
+        let verdict = self.accept(&agent, finding)?;
         if submit { self.submit(&agent, verdict) } else { Ok(()) }
     }
 
     /// Types all but the first key.
-    fn type_on(&mut self, agent: &Agent, keys: &[Chord], delay: Duration) -> Result<()> {
+    fn type_on(&mut self, agent: &Agent, keys: &[Chord], delay: Duration, moves_on: bool) -> Result<()> {
         let mut typed = 1;
         while typed < keys.len() {
             let burst =
                 if typed < PACED_KEYS || !delay.is_zero() { 1 } else { BURST.min(keys.len() - typed) };
             let strokes = keys[typed..typed + burst].iter().flat_map(|key| key.strokes()).collect();
-            let after_tab = keys[typed - 1].key == Key::Named("Tab");
-            let to = if after_tab { Recipient::Focused } else { Recipient::AnyField };
+            // Only these two keys are meant for a button or link on the way.
+            let is_for_any = moves_on && burst == 1 && matches!(keys[typed].key, Key::Named("Tab" | "Enter"));
+            let to = if is_for_any { Recipient::Focused } else { Recipient::AnyField };
             let deadline = &self.call.deadline;
             let paused = agent.window.wait_until(&deadline.within(delay), "the next key", |_| Ok(None));
             let sent = ignore_timeout(paused)

@@ -1,0 +1,93 @@
+// The view and the section that a control is shown in. An app may show the next record in the same nodes.
+
+import { contains, matches } from "../aria/native";
+import { perPass } from "../aria/pass";
+import { roleOf } from "../aria/role";
+import { isRendered } from "../aria/visibility";
+import { flatParent } from "../dom";
+import { CONTROLS } from "../see/kinds";
+import { knownShadowRoots } from "../shadows";
+import { isWholePage } from "./place";
+import { textsIn } from "./texts";
+import { DIALOGS, HEADINGS, headingIn, wordsOf } from "./titles";
+
+const AROUND_CONTENT = "nav, aside, footer, [role=navigation], [role=search], [role=tablist]";
+const SECTIONS = `${DIALOGS}, section, article, [role=region]`;
+/** All numbers but a year or a record's own: the heading of a list counts its rows in many ways. */
+const TALLIES = /(#\d+|(?<=\p{L} )\d{4,}$)|\d[\d,.]*|s\b/gu;
+
+const MOST_SPANNED = 20;
+
+const mainHeading = perPass((_: Document) => document.querySelector("h1"));
+
+function digest(text: string): string {
+  return [...text].reduce((sum, it) => (Math.imul(sum, 31) + it.charCodeAt(0)) >>> 0, 0).toString(36);
+}
+
+function follows(element: Element, heading: Element): boolean {
+  return (heading.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0;
+}
+
+const viewUnder = perPass((heading: Element) => [document.URL, textsIn(heading).join()].map(digest));
+
+const sectionUnder = perPass((heading: Element) => digest(wordsOf(heading).replace(TALLIES, "$1")));
+
+/** The heading of the nearest dialog or section around the element. */
+const headingAbove = perPass((element: Element): Element | undefined => {
+  const holder = flatParent(element);
+  if (!holder || holder === document.body) return undefined;
+  const heading = headingIn(holder);
+  const isOwn = heading && (heading.parentElement === holder || matches(holder, SECTIONS));
+  if (!isOwn || contains(element, heading) || !follows(element, heading)) return headingAbove(holder);
+  // The first of several headings may be about something else.
+  const isAbout = matches(holder, DIALOGS) || (!isWholePage(holder) && isOnlyOneBefore(element, heading));
+  return isAbout && isRendered(heading) ? heading : undefined;
+});
+
+const peersOf = perPass((heading: Element) =>
+  heading.parentElement?.querySelectorAll(`:scope > ${heading.localName}`),
+);
+
+function isOnlyOneBefore(element: Element, heading: Element): boolean {
+  const next = peersOf(heading)?.[1];
+  return !next || !follows(element, next);
+}
+
+/** A cell of an earlier row that reaches down beside this one heads it too. */
+function headOf(row: Element): Element | undefined {
+  let above = row instanceof HTMLTableRowElement && hasSpans(document) ? row.previousElementSibling : null;
+  for (let distance = 1; above && distance < MOST_SPANNED; above = above.previousElementSibling, distance++) {
+    const first = above.firstElementChild;
+    if (first instanceof HTMLTableCellElement && first.rowSpan > distance) return first;
+  }
+  return headingAbove(row);
+}
+
+const hasSpans = perPass((_: Document) => document.querySelector("[rowspan]") !== null);
+
+/** Digests of the address, the main heading and, for a control in a `row`, the heading over that. */
+export function settingOf(element: Element, row?: Element): string {
+  if (element instanceof HTMLAnchorElement || !CONTROLS.has(roleOf(element))) return "";
+  const main = mainHeading(document);
+  const isContent = main && follows(element, main) && !element.closest(AROUND_CONTENT);
+  const heading = row && headOf(row);
+  if (!isContent && !heading) return "";
+  return [heading ? sectionUnder(heading) : "", ...(isContent ? viewUnder(main) : [])].join();
+}
+
+const headings = perPass((_: Document) => {
+  return [document, ...knownShadowRoots()].flatMap((tree) => [...tree.querySelectorAll(HEADINGS)]);
+});
+
+/**
+ * A row may move to another section, but its own must still be there. An address may change with a filter, and the
+ * main heading with what is typed. Both change with the record.
+ */
+export function isStillSet(setting: string, row: Element | undefined): boolean {
+  const [section, ...view] = setting.split(",");
+  const isIt = (heading: Element | undefined) =>
+    heading && sectionUnder(heading) === section && isRendered(heading);
+  if (section && !isIt(row && headOf(row)) && !headings(document).some(isIt)) return false;
+  const main = view.length > 0 && mainHeading(document);
+  return !main || viewUnder(main).some((now, at) => now === view[at]);
+}
