@@ -1,9 +1,7 @@
 """`open`: addresses as people type them, statuses, and the real cause of a failure."""
 
-import io
 import socket
 import threading
-import wave
 
 import pytest
 
@@ -122,10 +120,7 @@ def test_bad_arguments_name_the_cause(page, command, args, cause):
 
 
 def test_a_sound_opens_in_its_player(browser, site):
-    sound = io.BytesIO()
-    with wave.open(sound, "wb") as writer:
-        writer.setparams((1, 2, 8000, 0, "NONE", ""))
-        writer.writeframes(bytes(16000))
-    site.route("/a.wav", lambda _: Response(sound.getvalue(), headers={"Content-Type": "audio/x-wav"}))
-    assert browser.call("open", url=site.url("/a.wav"))["url"] == site.url("/a.wav")
+    silence = (b"\xff\xfb\x90\x00" + bytes(413)) * 20
+    site.route("/a.mp3", lambda _: Response(silence, headers={"Content-Type": "audio/mpeg"}))
+    assert browser.call("open", url=site.url("/a.mp3"))["status"] == 200
     assert "unreadable" in browser.call("snapshot")["text"]
