@@ -14,6 +14,8 @@ from support.apps import Apps, python_docs_folder
 from support.hosts import Host
 
 FRAMES = 50
+# Two processes of one library can differ by more than the probe costs.
+ROUNDS = 8
 TIMED_LOAD = """
 start = time.perf_counter()
 browser.call("open", url={url!r}, wait="load")
@@ -44,15 +46,21 @@ def pages(site: Site) -> dict[str, str]:
 
 def load_times(libraries: list[Path], urls: list[str], seconds: float) -> list[list[float]]:
     """For each URL, each library's median in milliseconds. They take turns, in a process each."""
-    with contextlib.ExitStack() as stack:
-        hosts = [Host((), {"AGENT_DOCK_LIBRARY": str(library)}) for library in libraries]
-        for host in hosts:
-            stack.callback(host.finish)
-            host.run("import time\nbrowser = Browser()\nNone")
-        return [_medians(hosts, url, seconds) for url in urls]
+    samples: list[list[list[float]]] = [[[] for _ in libraries] for _ in urls]
+    for _ in range(ROUNDS):
+        with contextlib.ExitStack() as stack:
+            hosts = [Host((), {"AGENT_DOCK_LIBRARY": str(library)}) for library in libraries]
+            for host in hosts:
+                stack.callback(host.finish)
+                host.run("import time\nbrowser = Browser()\nNone")
+            for url, of_url in zip(urls, samples, strict=True):
+                for pooled, times in zip(of_url, _take_turns(hosts, url, seconds / ROUNDS), strict=True):
+                    pooled.extend(times)
+    return [[statistics.median(pooled) for pooled in of_url] for of_url in samples]
 
 
-def _medians(hosts: list[Host], url: str, seconds: float) -> list[float]:
+def _take_turns(hosts: list[Host], url: str, seconds: float) -> list[list[float]]:
+    """Each host's times, without its first."""
     times: dict[Host, list[float]] = {host: [] for host in hosts}
     while sum(map(sum, times.values())) < seconds * 1000 or len(times[hosts[0]]) < 3:
         hosts = [*hosts[1:], hosts[0]]
@@ -60,12 +68,12 @@ def _medians(hosts: list[Host], url: str, seconds: float) -> list[float]:
             times[host].append(host.run(TIMED_LOAD.format(url=url)))
             # What a page does after its load must not fall into another's time.
             host.open()
-    return [statistics.median(samples[1:]) for samples in times.values()]
+    return [samples[1:] for samples in times.values()]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="bench/run probe", description=__doc__)
-    parser.add_argument("--seconds", type=float, default=6, help="of loading, for each page")
+    parser.add_argument("--seconds", type=float, default=40, help="of loading, for each page")
     seconds = parser.parse_args().seconds
     library = Path(os.environ["AGENT_DOCK_LIBRARY"])
     with Site() as site, tempfile.TemporaryDirectory() as folder:

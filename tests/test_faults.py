@@ -54,6 +54,13 @@ def test_a_killed_page_fails_the_call_in_flight(browser, site, page):
     recover(browser, site, button)
 
 
+def test_a_script_whose_page_is_killed_reports_the_crash(browser, site):
+    site.route("/kill", lambda _: os.kill(pid, signal.SIGKILL) or "")
+    browser.call("open", url=site.page(""))
+    pid = pid_of(browser)
+    assert failure(browser, "eval", expression="fetch('/kill'); for (;;);").code == "PAGE_CRASHED"
+
+
 def test_sessions_outlive_the_network_process(start_host, site, other_site):
     def kill_it(_=None):
         [pid] = host.processes("WebKitNetworkProcess")

@@ -8,7 +8,7 @@ import threading
 
 import pytest
 
-from support import Response
+from support import Response, eventually
 from support.calls import js
 from support.events import first, payloads
 
@@ -189,3 +189,10 @@ def test_a_password_in_an_address_is_not_logged(browser, site, refusing_url):
 def test_a_long_address_says_that_it_is_cut(page):
     browser = page("<script>fetch('/long?' + 'x'.repeat(3000))</script>")
     assert first(browser, "network", phase="response")["url"].endswith("x…")
+
+
+def test_requests_beyond_the_oldest_twenty_are_counted(page, site):
+    site.route("/never", lambda _: site.closed.wait() and "")
+    browser = page("<script>for (let n = 0; n < 23; n++) fetch(`/never?${n}`)</script>")
+    eventually(lambda: browser.call("network").get("more_pending") == 3)
+    assert len(browser.call("network")["pending"]) == 20

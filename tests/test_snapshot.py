@@ -19,6 +19,15 @@ CASES = {
         "<div><div><p>One <b>bold</b><i>ly</i>\n   <span>said</span></p></div></div><p>a<br>b",
         ['"One boldly said"', '"a"', '"b"'],
     ),
+    "a group adds nothing to a parent of its name": (
+        "<nav aria-label=Pages><div role=group aria-label=Pages><a href=/a>Next</a></div></nav>",
+        ['navigation "Pages"', ' link "Next"'],
+    ),
+    "a label shows the box that lies buried in it": (
+        "<label style='position: relative; background: #eee'><span style='position: absolute; z-index: -1'>"
+        "<input type=radio style='width: 0; opacity: 0'></span>Weekly&nbsp;</label>",
+        ['radio "Weekly"'],
+    ),
     "links split a run": ("<p>See <a href=/a>this</a>, then go", ['"See"', 'link "this"', '", then go"']),
     "boxes keep words apart": (
         "<div style='display:flex'><span>A1</span><span>B2</span></div>"

@@ -6,9 +6,13 @@ export function fold(text: string): string {
   return text.replace(/\s+/g, " ").trim().toLowerCase();
 }
 
+function isAscii(text: string): boolean {
+  return !/[^\0-~]/.test(text);
+}
+
 /** Without typographic quotes, dashes and invisible marks. */
 function asTyped(text: string): string {
-  if (!/[^\0-~]/.test(text)) return text;
+  if (isAscii(text)) return text;
   const typed = text.normalize("NFKC").replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/[‐-―]/g, "-");
   return typed.replace(/[\u00ad\u200b-\u200f]/g, "");
 }
@@ -43,27 +47,33 @@ export function withWordsOf(text: string, elements: Element[]): Set<Element> {
     plain(text)
       .toUpperCase()
       .match(/[\p{L}\p{N}]+/gu) ?? [];
-  return withSourceThat(elements, (source) => words.every((word) => source.includes(word)));
+  return withSourceLike(
+    elements,
+    words.map((word) => patternOf(word, "")),
+  );
 }
 
 /** The elements whose source has the text in one piece. The source lacks the spaces between blocks. */
 export function withLettersOf(text: string, elements: Element[]): Set<Element> {
-  const letters = [...plain(text).toUpperCase().replaceAll(" ", "")].slice(0, MOST_LETTERS);
-  const pattern = new RegExp(
-    letters.map((it) => `\\u{${it.codePointAt(0)?.toString(16)}}`).join("\\s*"),
-    "u",
-  );
-  return withSourceThat(elements, (source) => pattern.test(source));
+  return withSourceLike(elements, [patternOf(plain(text).toUpperCase().replaceAll(" ", ""), "\\s*")]);
 }
 
-/** The source is in upper case, as a style may draw "ß". The elements are in document order. Inside one that fails, none is tried. */
-function withSourceThat(elements: Element[], test: (source: string) => boolean): Set<Element> {
+function patternOf(letters: string, between: string): RegExp {
+  const units = letters.slice(0, MOST_LETTERS).match(/.[\udc00-\udfff]?/gs) ?? [];
+  return new RegExp(units.map((it) => it.replace(/[$()*+.?[\\\]^{|}]/, "\\$&")).join(between), "i");
+}
+
+/** The elements are in document order. Inside one that fails, none is tried. */
+function withSourceLike(elements: Element[], patterns: RegExp[]): Set<Element> {
+  const fits = (source: string) => patterns.every((pattern) => pattern.test(source));
+  // Making a source plain is slow, and most that fit do so as they stand. A style may draw "ß" as "SS".
+  const passes = (source: string) =>
+    fits(source) || (!isAscii(source) && fits(asTyped(source).toUpperCase()));
   const [passed, failed] = [new Set<Element>(), new Set<Element | null>()];
   for (const element of elements) {
     const { shadowRoot } = element;
-    const source = () => asTyped((shadowRoot?.textContent ?? "") + element.textContent).toUpperCase();
     const mayPass = shadowRoot !== null || !failed.has(element.parentElement);
-    (mayPass && test(source()) ? passed : failed).add(element);
+    (mayPass && passes((shadowRoot?.textContent ?? "") + element.textContent) ? passed : failed).add(element);
   }
   return passed;
 }

@@ -44,12 +44,14 @@ const headingAbove = perPass((element: Element): Element | undefined => {
   return isAbout && isRendered(heading) ? heading : undefined;
 });
 
-const peersOf = perPass((heading: Element) =>
-  heading.parentElement?.querySelectorAll(`:scope > ${heading.localName}`),
-);
+const nextPeerOf = perPass((heading: Element) => {
+  let next = heading.nextElementSibling;
+  while (next && next.localName !== heading.localName) next = next.nextElementSibling;
+  return next;
+});
 
 function isOnlyOneBefore(element: Element, heading: Element): boolean {
-  const next = peersOf(heading)?.[1];
+  const next = nextPeerOf(heading);
   return !next || !follows(element, next);
 }
 

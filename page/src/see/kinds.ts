@@ -39,7 +39,9 @@ const COLLECTIONS = words("html body ul ol table tbody thead");
 
 export const POINTING = /^(pointer|grab|move|\w+-resize)$/;
 const HANDLER_ATTRIBUTES = PRESSES.map((type) => `[on${type}]`).join();
-const TELLING_ATTRIBUTES = `[role],[tabindex],[draggable],[popover],[aria-label],[aria-owns],${HANDLER_ATTRIBUTES}`;
+const TELLING_ATTRIBUTES = words(
+  `role tabindex draggable popover aria-label aria-owns on${PRESSES.join(" on")}`,
+);
 
 const SMALLEST_PICTURE_PX = 48;
 const SMALLEST_FRAME_PX = 8;
@@ -137,9 +139,9 @@ export function hasHandlerAttribute(element: Element): boolean {
 /** Whether the element is a line or area of a drawing that says nothing and takes no input, as most are. */
 export function isMereShape(element: Element, { delegated }: Context): boolean {
   if (delegated || !(element instanceof SVGGeometryElement) || element.hasChildNodes()) return false;
-  return (
-    !isHandled(element) && !matches(element, TELLING_ATTRIBUTES) && !POINTING.test(styleOf(element).cursor)
-  );
+  const isTelling =
+    isHandled(element) || element.getAttributeNames().some((name) => TELLING_ATTRIBUTES.has(name));
+  return !isTelling && !POINTING.test(getComputedStyle(element).cursor);
 }
 
 /** Whether markup other than the cursor says that an element without a widget's role takes input. */

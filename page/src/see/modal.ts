@@ -36,7 +36,7 @@ export class Modal {
     const corner = elementAt(1, 1);
     const native =
       flatClosest(corner, (above) => above.localName === "dialog" && matches(above, ":modal")) ??
-      [...document.querySelectorAll("dialog:modal")].findLast(isRendered);
+      [...document.getElementsByTagName("dialog")].findLast((it) => matches(it, ":modal") && isRendered(it));
     if (native) return new Modal(native, "native");
 
     const scrim = scrimAt(corner) ?? scrimAt(elementAt(right, bottom));

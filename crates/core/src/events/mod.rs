@@ -2,6 +2,7 @@
 
 mod failures;
 pub(crate) mod har;
+mod payload;
 pub(crate) mod reports;
 pub(crate) mod requests;
 mod secrets;

@@ -10,6 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::failures::{Failures, Need};
+use super::payload::{Payload, Transport};
 use super::{Kind, WindowLog};
 use crate::address;
 
@@ -69,76 +70,6 @@ pub struct Body {
 enum Side {
     Request,
     Response,
-}
-
-/// What made a request, in the words of Resource Timing.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Transport {
-    Document,
-    Iframe,
-    Script,
-    Css,
-    Img,
-    Font,
-    Media,
-    Fetch,
-    Xhr,
-    #[default]
-    Resource,
-}
-
-impl Transport {
-    /// `sec-fetch-dest` goes only to secure origins and loopback; elsewhere `accept` tells some kinds apart.
-    fn of(headers: &Headers) -> Self {
-        let header = |name: &str| headers.get(name).map_or("", String::as_str);
-        match (header("sec-fetch-dest"), header("accept").split([',', ';']).next().unwrap_or_default()) {
-            ("iframe" | "frame" | "document", _) | ("", "text/html") => Self::Iframe,
-            ("script" | "worker" | "sharedworker", _) => Self::Script,
-            ("style", _) | ("", "text/css") => Self::Css,
-            ("font", _) => Self::Font,
-            ("audio" | "video" | "track", _) => Self::Media,
-            (_, "text/event-stream") => Self::Resource,
-            ("empty", _) => Self::Fetch,
-            (destination, accepted) if destination == "image" || accepted.starts_with("image/") => Self::Img,
-            _ => Self::Resource,
-        }
-    }
-
-    fn is_call(self) -> bool {
-        matches!(self, Self::Fetch | Self::Xhr)
-    }
-}
-
-/// The payload of a `network` event.
-#[derive(Default, Serialize)]
-struct Payload<'a> {
-    phase: &'a str,
-    transport: Transport,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    method: Option<&'a str>,
-    url: &'a str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    status: Option<u16>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    ok: Option<bool>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    redirected: Option<bool>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    location: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    error: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    duration_ms: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    encoded_body_size: Option<u64>,
-    request_id: &'a str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    headers: Option<&'a Headers>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    request_headers: Option<&'a Headers>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    body: Option<&'a str>,
 }
 
 struct InFlight {

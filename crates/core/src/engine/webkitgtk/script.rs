@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::ptr;
+use std::time::Duration;
 
 use gtk::gio::Cancellable;
 use gtk::glib;
@@ -10,7 +11,7 @@ use javascriptcore::ValueExt;
 use javascriptcore_rs_sys as ffi;
 use webkit2gtk::UserContentInjectedFrames::AllFrames;
 use webkit2gtk::UserScriptInjectionTime::Start;
-use webkit2gtk::{UserContentManager, UserContentManagerExt, UserScript, WebViewExt};
+use webkit2gtk::{JavascriptError, UserContentManager, UserContentManagerExt, UserScript, WebViewExt};
 
 use super::agent_channel;
 use super::ui_thread::guarded;
@@ -19,6 +20,8 @@ use crate::engine::Done;
 use crate::{Error, ErrorCode, Result};
 
 const PROBE: &str = include_str!("../../../../../page/dist/probe.js");
+/// WebKit fails the scripts of a process that has ended before it says so.
+const TIME_TO_HEAR_OF_A_CRASH: Duration = Duration::from_millis(200);
 
 /// A session's scripts. A popup shares its opener's content manager, so they are added to each manager once.
 #[derive(Default)]
@@ -53,7 +56,16 @@ impl View {
                 return done.answer(Ok(None));
             }
             let finish = |result: Result<javascriptcore::Value, glib::Error>| {
-                guarded(|| done.answer(result.map(|json| Some(json.to_str().into())).map_err(failure)));
+                let is_cut_off =
+                    matches!(&result, Err(error) if error.matches(JavascriptError::InvalidResult));
+                let answer = move || {
+                    guarded(|| done.answer(result.map(|json| Some(json.to_str().into())).map_err(failure)))
+                };
+                if is_cut_off {
+                    _ = glib::timeout_add_local_once(TIME_TO_HEAR_OF_A_CRASH, answer)
+                } else {
+                    answer()
+                }
             };
             let body = format!("return (async function* () {{}}).agentDockSettle({function}, {settings})");
             page.webview.call_async_javascript_function(&body, None, None, None, Cancellable::NONE, finish);
