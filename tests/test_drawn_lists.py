@@ -144,5 +144,9 @@ def test_options_with_no_role_beside_a_list_of_no_size(page):
 
 def test_one_label_in_two_groups_is_ambiguous(page):
     groups = "".join(f"<optgroup label={state}><option>Salem</optgroup>" for state in ["MA", "OR"])
-    error = refused(page(f"<select id=f><option>-{groups}</select>"), "select", target="#f", values=["Salem"])
-    assert [it["context"] for it in error.details["candidates"]] == ["MA", "OR"]
+    browser = page(f"<select id=f><option>-{groups}</select>")
+    error = refused(browser, "select", target="#f", values=["Salem"])
+    assert [it["name"] for it in error.details["candidates"]] == ["MA: Salem", "OR: Salem"]
+    assert '"MA: Salem" "OR: Salem"' in text_of(browser)
+    verified(browser, "select", target="#f", values=["OR: Salem"])
+    assert js(browser, "f.selectedIndex") == 2

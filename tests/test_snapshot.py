@@ -28,6 +28,52 @@ CASES = {
         "<input type=radio style='width: 0; opacity: 0'></span>Weekly&nbsp;</label>",
         ['radio "Weekly"'],
     ),
+    "formulas keep their meaning": (
+        "<p><math><mfrac><mn>1</mn><mrow><mi>x</mi><mo>+</mo><mn>2</mn></mrow></mfrac><mo>=</mo>"
+        "<msqrt><mn>9</mn></msqrt></math><p>m<sup>2</sup> 101<sub>2</sub> H<sub>2</sub>O"
+        "<p><span style='position: absolute; clip: rect(0 0 0 0)'><math><mfrac><mn>3</mn><mn>4</mn></mfrac></math>"
+        "</span><span aria-hidden=true>4 3</span>",
+        ['"1/(x+2) =√9"', '"m^2 101_2 H2O"', '"3/4"'],
+    ),
+    "a reading follows its word": (
+        "<p><ruby>東京<rt>とうきょう</rt></ruby>に行く",
+        ['"東京(とうきょう)に行く"'],
+    ),
+    "a style strikes a price out": (
+        "<style>.was { text-decoration: line-through }</style><p><span class=was>$99</span> $79",
+        ['deletion "$99"', '"$79"'],
+    ),
+    "icons speak in cells": (
+        "<table><tr><th>Plan<th>SSO<tr><td>Pro<td><svg class='lucide lucide-check' width=16 height=16></svg></table>",
+        ["table", ' | "Plan" | "SSO"', ' | "Pro" | img "lucide-check"'],
+    ),
+    "a spinner has its label": (
+        "<div role=status style='width: 20px; height: 20px'>"
+        "<span style='position: absolute; clip: rect(0 0 0 0)'>Loading</span></div>",
+        ['status "Loading"'],
+    ),
+    "the back of a card is hidden": (
+        "<style>p { position: absolute; backface-visibility: hidden }</style>"
+        "<p>Question<p style='transform: rotateY(180deg)'>Answer",
+        ['"Question"', 'hidden "Answer"'],
+    ),
+    "a reversed column reads from the top": (
+        "<div style='display: flex; flex-direction: column-reverse'><p>Newer<p>Older</div>",
+        ['"Older"', '"Newer"'],
+    ),
+    "a class disables a link": (
+        "<a href=/pay class='btn disabled' style='pointer-events: none'>Pay</a>",
+        ['link "Pay" disabled'],
+    ),
+    "custom fields have their labels, roles and states": (
+        """<label><x-box></x-box>I agree</label><label><x-dot>o</x-dot>Cats</label><script>
+        class Field extends HTMLElement { static formAssociated = true }
+        customElements.define('x-box', class extends Field {
+          root = this.attachShadow({mode: 'open'}).innerHTML = '<input type=checkbox>' })
+        customElements.define('x-dot', class extends Field {
+          own = Object.assign(this.attachInternals(), {role: 'radio', ariaChecked: 'true'}) })</script>""",
+        ['checkbox "I agree"', 'radio "Cats" checked', ' "o"'],
+    ),
     "links split a run": ("<p>See <a href=/a>this</a>, then go", ['"See"', 'link "this"', '", then go"']),
     "boxes keep words apart": (
         "<div style='display:flex'><span>A1</span><span>B2</span></div>"

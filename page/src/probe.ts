@@ -6,6 +6,7 @@ import { hearRejections, hookConsole } from "./probe/console";
 import { hookDevices } from "./probe/devices";
 import { answerQuestions } from "./probe/element";
 import { hookHandlers } from "./probe/handlers";
+import { hookInternals } from "./probe/internals";
 import { hookRequests, setCapture } from "./probe/network";
 import { connect, describe } from "./probe/port";
 import type { Settings } from "./probe/protocol";
@@ -37,6 +38,7 @@ function start(): void {
   offerViewTransitions();
   answerQuestions();
   hookHandlers();
+  hookInternals();
   keepEffects();
   hearRejections();
   // The host's scripts reach this by syntax alone, and no list of the page's globals shows it.

@@ -5,6 +5,7 @@ import { isDisabled, valueOf } from "../aria/state";
 import { squeeze } from "../aria/text";
 import { AgentError } from "../errors";
 import { describe } from "../identity";
+import { labelInGroup } from "../see/parts";
 import { fold } from "../wording";
 import { enabled, preflight } from "./preflight";
 import { announceChange, currentSubject, MET, setGoal } from "./subject";
@@ -19,18 +20,14 @@ export function labelOf(option: Element): string {
   );
 }
 
-function groupOf(option: Element): string {
-  const group = option.closest("optgroup, [role=listbox] [role=group]");
-  return group ? nameOf(group) : "";
-}
-
-/** By label, then by value, and then by a label's first line. Never by a mere part: "Niger" is not "Nigeria". */
+/** By label, then by value, and then by group and label or by a label's first line. Never by a mere part: "Niger" is not "Nigeria". */
 export function optionFor<E extends Element>(options: E[], wanted: string): E | undefined {
   const valueOfOption = (option: E) => option.getAttribute("value") ?? option.getAttribute("data-value");
   const tests = [
     (option: E) => labelOf(option) === wanted,
     (option: E) => valueOfOption(option) === wanted,
     (option: E) => fold(labelOf(option)) === fold(wanted),
+    (option: E) => fold(labelInGroup(option, labelOf(option))) === fold(wanted),
     (option: E) =>
       fold((option as Element as HTMLElement).innerText?.trim().split("\n")[0] ?? "") === fold(wanted),
   ];
@@ -38,15 +35,14 @@ export function optionFor<E extends Element>(options: E[], wanted: string): E | 
     const found = options.filter(test);
     const usable = found.filter((option) => !isDisabled(option));
     // A list may offer its usual choices twice. In two groups, one label may as well be two things.
-    const meaningOf = (option: E) => `${labelOf(option)} ${valueOfOption(option) ?? groupOf(option)}`;
+    const meaningOf = (option: E) =>
+      `${labelOf(option)} ${valueOfOption(option) ?? labelInGroup(option, "")}`;
     if (new Set(usable.map(meaningOf)).size > 1) {
-      const candidates = usable.slice(0, 10).map((option) => ({
-        name: labelOf(option),
-        value: valueOfOption(option),
-        context: groupOf(option) || undefined,
-      }));
+      const candidates = usable
+        .slice(0, 10)
+        .map((option) => ({ name: labelInGroup(option, labelOf(option)), value: valueOfOption(option) }));
       throw new AgentError("AMBIGUOUS_TARGET", `${usable.length} options match ${JSON.stringify(wanted)}`, {
-        suggestion: "Give the value or the whole label of one, or click it.",
+        suggestion: "Give the value or the whole label of one.",
         details: { candidates },
       });
     }

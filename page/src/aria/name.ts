@@ -1,5 +1,6 @@
 // Accessible names and descriptions, by accname and HTML-AAM.
 
+import { ariaOf } from "./attributes";
 import { generatedBy, type Pseudo } from "./generated";
 import { matches } from "./native";
 import { inOnePass, perPass } from "./pass";
@@ -109,7 +110,7 @@ function textAlternative(element: Element, traversal: Traversal): string {
   if (!isRoot && EMBEDDED_CONTROLS.has(role)) return valueOf(element) ?? "";
   if (element.localName === "slot") return contentText(element, traversal);
 
-  const label = element.getAttribute("aria-label");
+  const label = ariaOf(element, "aria-label");
   if (label && !isBlank(label)) return label;
   const native = role === "none" ? "" : nativeLabel(element, traversal);
   if (!isBlank(native)) return native;

@@ -32,7 +32,14 @@ const labelsIn = perPass((scope: Scope) => {
 });
 
 export function labelsOf(control: Element): readonly HTMLLabelElement[] {
-  return labelsIn(control.getRootNode() as Scope).get(control) ?? [];
+  const scope = control.getRootNode() as Scope;
+  const own = labelsIn(scope).get(control);
+  return own ?? (scope instanceof ShadowRoot && fieldIn(scope.host) === control ? labelsOf(scope.host) : []);
+}
+
+/** The native field that does the work of a custom one. */
+export function fieldIn(host: Element): Element | undefined {
+  return host.shadowRoot?.querySelector("input:not([type=hidden]), select, textarea") ?? undefined;
 }
 
 /** A label that follows a box without naming it, which a script then ties to it. */

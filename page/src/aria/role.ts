@@ -1,6 +1,7 @@
 // Roles, by WAI-ARIA and HTML-AAM.
 
 import { flatClosest, flatParent } from "../dom";
+import { ariaOf } from "./attributes";
 import { hasAuthorName } from "./name";
 import { matches } from "./native";
 import { perPass } from "./pass";
@@ -97,7 +98,7 @@ export function roleOf(element: Element): string {
 }
 
 function explicitRole(element: Element): string | undefined {
-  const tokens = element.getAttribute("role");
+  const tokens = ariaOf(element, "role");
   if (!tokens) return undefined;
   for (const token of tokens.replace(/[A-Z]/g, (letter) => letter.toLowerCase()).split(/[\t\n\f\r ]+/)) {
     const role = SYNONYMS.get(token) ?? token;

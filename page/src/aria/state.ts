@@ -1,6 +1,7 @@
 // States and values.
 
 import { flatParent, focusedElement, isTickBox } from "../dom";
+import { ariaOf, hasInternals } from "./attributes";
 import { nameOf } from "./name";
 import { matches } from "./native";
 import { perPass } from "./pass";
@@ -19,6 +20,9 @@ const TEXT_INPUTS = words("text tel number search hidden");
 const LONGEST_LABEL = 80;
 
 const SECRET_AUTOCOMPLETE = /\b(current-password|new-password|one-time-code|cc-number|cc-csc)\b/i;
+/** In scripts that `\b` does not know. */
+const UNSPACED_SECRET_WORDS =
+  "密码|密碼|验证码|驗證碼|安全码|パスワード|暗証番号|認証コード|セキュリティコード|비밀번호|인증번호|пароль";
 const SECRET_WORDS = new RegExp(
   `\\b(${[
     "pass ?(word|wd|code|phrase)|pwd|passwort|kennwort|mot de passe|contrase|senha|pin(?! ?code)",
@@ -26,7 +30,9 @@ const SECRET_WORDS = new RegExp(
     "(verification|verify|security|auth\\w*|sms|login|recovery|backup|digit|factor) ?code",
     "cvv|cvc|csc|(card|cc) ?(number|num|no)|(credit|debit) ?card(?! (holder|name|type|exp))",
     "api ?key|secret",
-  ].join("|")})(?![a-z])`,
+    "wachtwoord|hasło|lösenord|\\w*prüfnummer|(sicherheits|bestätigungs)code|(kredit)?kartennummer|cryptogramme",
+    "c[oó]digo de (segur|verifica)\\S*|code de (sécurité|vérification)|num[eé]ro de carte|n[uú]mero d[eo] (tarjeta|cartão)",
+  ].join("|")})(?![a-z])|${UNSPACED_SECRET_WORDS}`,
 );
 const CARD_NUMBER =
   /(?<![\w.-]|\d )(?:(?:4\d|5[1-5]|2[2-7]|35|6[0245])\d\d(?:[ -]?\d){12}|3[47]\d\d(?:[ -]?\d){11})(?![\w-]|\.\d)/g;
@@ -129,7 +135,7 @@ function rawValue(element: Element): string | undefined {
   }
   if (element instanceof HTMLTextAreaElement) return element.value;
   const role = roleOf(element);
-  const spoken = RANGES.has(role) ? element.getAttribute("aria-valuetext") : null;
+  const spoken = RANGES.has(role) ? ariaOf(element, "aria-valuetext") : null;
   if (spoken) return spoken;
   if (element instanceof HTMLInputElement) {
     if (element.type === "file") return [...(element.files ?? [])].map((file) => file.name).join(", ");
@@ -137,7 +143,7 @@ function rawValue(element: Element): string | undefined {
   }
   if (element instanceof HTMLProgressElement) return element.position < 0 ? undefined : String(element.value);
   if (element instanceof HTMLMeterElement) return String(element.value);
-  if (RANGES.has(role)) return element.getAttribute("aria-valuenow") ?? undefined;
+  if (RANGES.has(role)) return ariaOf(element, "aria-valuenow") ?? undefined;
   if (role === "listbox") {
     return [...element.querySelectorAll("[role=option][aria-selected=true]")].map(nameOf).join(", ");
   }
@@ -154,18 +160,24 @@ function rawValue(element: Element): string | undefined {
 }
 
 function flag(element: Element, attribute: string): boolean | "mixed" | undefined {
-  const value = element.getAttribute(attribute)?.toLowerCase();
+  const value = ariaOf(element, attribute)?.toLowerCase();
   if (value === "true" || value === "false") return value === "true";
   return value === "mixed" ? value : undefined;
 }
 
 export function isDisabled(element: Element): boolean {
   if (matches(element, ":disabled, select:disabled option")) return true;
-  return isAriaDisabled(element);
+  return isAriaDisabled(element) || (element.localName === "a" && isDrawnDisabled(element));
+}
+
+/** A link has no attribute for it, so style sheets have a class. */
+function isDrawnDisabled(link: Element): boolean {
+  const classes = `${link.getAttribute("class")} ${link.parentElement?.getAttribute("class")}`;
+  return classes.includes("disabled") && getComputedStyle(link).pointerEvents === "none";
 }
 
 const isAriaDisabled = perPass((element: Element): boolean => {
-  if (element.hasAttribute("aria-disabled")) return flag(element, "aria-disabled") === true;
+  if (ariaOf(element, "aria-disabled") !== null) return flag(element, "aria-disabled") === true;
   const parent = flatParent(element);
   return parent !== null && isAriaDisabled(parent);
 });
@@ -203,9 +215,11 @@ export function statesOf(element: Element): string[] {
   const add = (state: string, holds: unknown): void => {
     if (holds) states.push(state);
   };
-  const hasAria = element.getAttributeNames().some((name) => name === "role" || name.startsWith("aria-"));
+  const hasAria =
+    hasInternals(element) ||
+    element.getAttributeNames().some((name) => name === "role" || name.startsWith("aria-"));
   const token = (attribute: string): string | undefined => {
-    const value = hasAria ? element.getAttribute(attribute)?.toLowerCase() : undefined;
+    const value = hasAria ? ariaOf(element, attribute)?.toLowerCase() : undefined;
     return value && value !== "false" ? value : undefined;
   };
   const tag = element.localName;
@@ -221,7 +235,7 @@ export function statesOf(element: Element): string[] {
   );
   const expanded = hasAria || tag !== "a" ? expandedOf(element) : undefined;
   add(expanded ? "expanded" : "collapsed", expanded !== undefined);
-  add("disabled", tag === "a" ? isAriaDisabled(element) : isDisabled(element));
+  add("disabled", tag === "a" ? isAriaDisabled(element) || isDrawnDisabled(element) : isDisabled(element));
   add("readonly", (hasAria || isField) && isReadOnly(element));
   add("required", (isField && element.hasAttribute("required")) || token("aria-required") === "true");
   add("invalid", token("aria-invalid") || (isField && matches(element, ":user-invalid")));

@@ -43,8 +43,9 @@ export const Aspect = {
   holdsMore: 2097152,
   /** A margin or padding at its side. */
   gap: 4194304,
+  strike: 8388608,
 } as const;
-const EVERY = 8388607;
+const EVERY = 16777215;
 const EVERY_OWN = EVERY & ~Aspect.shadow;
 
 /** A dark ink has a channel below this. */
@@ -79,6 +80,9 @@ function tempered(aspect: number, property: string, value: string): number {
     case "padding-left":
     case "padding-right":
       return /^[0-3]px$/.test(value) ? 0 : aspect;
+    case "text-decoration":
+    case "text-decoration-line":
+      return /^(none|underline)\b/.test(value) ? 0 : aspect;
     case "white-space-collapse":
       return value === "collapse" ? Aspect.collapse : aspect;
     default:
@@ -92,10 +96,11 @@ const PROPERTIES: [RegExp, number][] = [
   [/^(display|float)$/, Aspect.display],
   [/^visibility$/, Aspect.visibility],
   [/^(opacity|filter)$/, Aspect.fade],
-  [/^(transform|translate|scale|rotate|zoom|text-indent|z-index)$/, Aspect.place],
+  [/^(transform|translate|scale|rotate|zoom|text-indent|z-index|backface-visibility)$/, Aspect.place],
   [/^clip(-path)?$/, Aspect.clip],
   [/^(overflow(-[xy]|-block|-inline)?|contain|content-visibility)$/, Aspect.overflow],
   [/^(margin|padding)-(left|right|inline-)/, Aspect.gap],
+  [/^text-decoration(-line)?$/, Aspect.strike],
   [/^cursor$/, Aspect.cursor],
   [/^(color|font|font-size|-webkit-text-fill-color|-webkit-text-security)$/, Aspect.ink],
   [/^background-(color|image)$/, Aspect.background],

@@ -1,5 +1,6 @@
 // The agent's end of the line to the probe. What comes from there is the page's word.
 
+import { readInternalsWith } from "../aria/attributes";
 import { notify } from "../channel";
 import { keepCopy } from "../clipboard";
 import { setHandled } from "../handled";
@@ -117,6 +118,8 @@ function hear(heard: ProbeReport): void {
     work = heard;
   } else if (heard.type === "traversing") {
     notify({ kind: "traversing" });
+  } else if (heard.type === "internals") {
+    readInternalsWith((element) => askProbe("internals", element));
   } else if (heard.type === "copied") {
     keepCopy(heard.text);
   } else if (heard.type === "answer") {

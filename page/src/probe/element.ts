@@ -4,6 +4,7 @@ import { getter, keys, listenTo, quietly, stringify } from "./builtins";
 import { componentOf } from "./component";
 import { encode } from "./encode";
 import { hears } from "./handlers";
+import { defaultsOf } from "./internals";
 import { describe, port, send } from "./port";
 import { QUESTION, type Question } from "./protocol";
 
@@ -11,6 +12,7 @@ const relatedTargetOf = getter(FocusEvent.prototype, "relatedTarget");
 
 const ANSWERS: Record<Question, (element: Element) => string> = {
   component: (element) => stringify(componentOf(element)),
+  internals: (element) => stringify(defaultsOf(element)),
   readsOnKeyUp: (element) => stringify(hears(element, "keyup") && !hears(element, "input")),
   properties: (element) => {
     const own: Record<string, unknown> = {};

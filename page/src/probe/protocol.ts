@@ -10,7 +10,7 @@ export const SCRIPT = "script";
 export const DESCRIBE = "describe";
 /** With a `Question` after it, the event on the port that asks the probe about its `relatedTarget`. */
 export const QUESTION = "question-";
-export type Question = "component" | "properties" | "readsOnKeyUp";
+export type Question = "component" | "internals" | "properties" | "readsOnKeyUp";
 /** The event on the port whose `detail` says whether a script listens to its `relatedTarget` for `PRESSES`. */
 export const HANDLED = "handled";
 export const PRESSES = ["click", "dblclick", "mousedown", "pointerdown"];
@@ -92,6 +92,7 @@ export type ProbeReport =
     }
   | ({ type: "work" } & Work)
   | { type: "traversing" }
+  | { type: "internals" }
   | { type: "copied"; text: string }
   | { type: "answer"; json: string }
   | { type: "body"; of: "request" | "response"; id: number; transport: string; url: string; body: string }

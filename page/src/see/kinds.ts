@@ -4,10 +4,10 @@ import { generatedBy } from "../aria/generated";
 import { nameOf } from "../aria/name";
 import { childrenOf, matches } from "../aria/native";
 import { perPass } from "../aria/pass";
-import { referencedBy } from "../aria/relations";
+import { fieldIn, referencedBy } from "../aria/relations";
 import { isEditingHost, roleOf } from "../aria/role";
 import { Aspect, styleOf } from "../aria/styles";
-import { ERROR_WORD, isBlank, words } from "../aria/text";
+import { ERROR_WORD, words } from "../aria/text";
 import { isRendered } from "../aria/visibility";
 import { frameIdOf } from "../frames";
 import { isHandled } from "../handled";
@@ -117,7 +117,7 @@ export function kindOf(
     (role !== "none" &&
       element !== document.body &&
       (element === focused || (hasAttributes && isLabelled())));
-  const labels = standsFor ? undefined : labelled;
+  const labels = labelled && !standsFor && isNamedInTree(labelled) ? labelled : undefined;
   return {
     role: role === "none" ? "generic" : role,
     earnsNode,
@@ -130,6 +130,13 @@ export function kindOf(
     claimed,
     delegated: clickable ? undefined : shared,
   };
+}
+
+/** Whether a line will have the name that its label gives it. */
+function isNamedInTree(labelled: Element): boolean {
+  return (
+    !labelled.localName.includes("-") || CONTROLS.has(roleOf(labelled)) || fieldIn(labelled) !== undefined
+  );
 }
 
 export function hasHandlerAttribute(element: Element): boolean {
@@ -256,29 +263,4 @@ export function isMessage(element: Element, aspects: number): boolean {
     (aspects & Aspect.message && soundsLikeError(element.getAttribute("class") ?? "")) ||
     (id && ERROR_WORD.test(id));
   return Boolean(named) && element.childElementCount < 12 && (element.textContent?.length ?? 0) < 500;
-}
-
-/** For a control with no name and no text: what its markup hints at. */
-export function hintAbout(element: Element): string {
-  const icon = element.querySelector("img, use, svg, i, span");
-  const iconClass = [element, icon]
-    .flatMap((candidate) => [...(candidate?.classList ?? [])])
-    .findLast((name) => /^(icon|fa|bi|mdi|lucide|glyphicon|anticon|pi|ti)-|-icon($|-)/.test(name));
-  const { cursor } = styleOf(element);
-  const hints = [
-    cursor.endsWith("-resize") ? cursor : undefined,
-    element.getAttribute("href"),
-    icon?.getAttribute("data-testid") ?? icon?.getAttribute("data-icon"),
-    iconClass,
-    element.querySelector("use")?.href.baseVal.split("#").at(-1),
-    element
-      .querySelector("img:not([src^='data:'])")
-      ?.getAttribute("src")
-      ?.split(/[?#]/)[0]
-      ?.split("/")
-      .at(-1),
-    ...["name", "data-testid", "id"].map((name) => element.getAttribute(name)),
-    matches(element, "input, select, textarea") ? undefined : element.classList[0],
-  ];
-  return hints.find((hint) => hint && !isBlank(hint) && hint !== "#")?.slice(0, 60) ?? "";
 }

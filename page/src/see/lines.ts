@@ -38,9 +38,9 @@ export class Lines {
   private hidden = false;
   private edges: (() => boolean)[] = [];
 
-  /** Whether the run so far ends in a digit. */
-  get afterDigit(): boolean {
-    return /\d/.test(this.run.at(-1) ?? "");
+  /** Of the run so far. */
+  get lastCharacter(): string {
+    return this.run.at(-1) ?? "";
   }
 
   write(text: string, source: Element | Text, manner: Manner, hidden: boolean): void {

@@ -23,7 +23,7 @@ interface Region {
 export interface Sight {
   readonly visible: boolean;
   readonly opacity: number;
-  /** Blurred, or transparent until it is scrolled to. */
+  /** Blurred, turned away, or transparent until it is scrolled to. */
   readonly waiting: boolean;
   /** Content may lie outside its region, so each piece has to be measured. */
   readonly doubtful: boolean;
@@ -118,6 +118,7 @@ export function sightInside(element: Element, aspects: number, display: string, 
   const position = aspects & (Aspect.place | Aspect.clip) ? style.position : "static";
   const transformed = (aspects & Aspect.place) !== 0 && style.transform !== "none";
   if (aspects & Aspect.place) sight = placed(element, position, display, sight);
+  if ((position !== "static" || transformed) && isTurnedAway(element)) sight = { ...sight, waiting: true };
   if (aspects & Aspect.clip && isClippedAway(element, style, position)) {
     const region = { reach: NOWHERE, crop: NOWHERE };
     return { ...sight, doubtful: true, region, absoluteRegion: region, fixedRegion: region };
@@ -181,6 +182,19 @@ function placed(element: Element, position: string, display: string, outer: Sigh
   if (inPlace) return sight;
   if (!isArriving(element, "transform")) return { ...sight, doubtful: true };
   return { ...sight, region: { reach: EVERYWHERE, crop: EVERYWHERE } };
+}
+
+/** The far side of a card that flips. */
+function isTurnedAway(element: Element): boolean {
+  if (styleOf(element).backfaceVisibility !== "hidden") return false;
+  let turn = new DOMMatrix(styleOf(element).transform);
+  for (
+    let above = element.parentElement;
+    above && styleOf(above).transformStyle === "preserve-3d";
+    above = above.parentElement
+  )
+    turn = new DOMMatrix(styleOf(above).transform).multiply(turn);
+  return turn.m33 < 0;
 }
 
 /** Whether an element that is stacked below the page lies wholly under something opaque. */

@@ -3,7 +3,9 @@
 import { isNamedByContent } from "../aria/name";
 import { MASK } from "../aria/state";
 import { squeeze, words } from "../aria/text";
-import { hintAbout } from "./kinds";
+import { isRendered } from "../aria/visibility";
+import { hintAbout, iconIn } from "./hint";
+import { cleaned } from "./lines";
 import { addState, type SeenNode } from "./node";
 import { boxOf, isRoomy, type Verdict } from "./sight";
 
@@ -52,13 +54,14 @@ export function closeNode(
     if (node.control && node.value === undefined && node.role !== "row") nameAfterContent(nodes, index, " ");
   }
 
+  if (nodes.length === index + 1 && verdict === "seen" && !node.control) describeWordless(nodes, unseen);
   const isEmpty = nodes.length === index + 1;
   const isMerelyClickable = node.role === "generic" && !node.name && node.states?.[0] === "clickable";
   const isBlankArea = isEmpty && (isMerelyClickable || (node.role === "link" && !node.name));
   if (isBlankArea && (isUnseen || !isRoomy(boxOf(node.source as Element)))) nodes.pop();
   else if (isEmpty && node.control) {
     const isMute = !node.name && !node.placeholder && !node.value;
-    if (isMute) node.description ||= hintAbout(node.source as Element) || undefined;
+    if (isMute) node.description ||= hintAbout(node.source as Element);
   } else if (isEmpty) {
     const stands = STAND_EMPTY.has(node.role) || (node.name && STAND_ON_NAME.has(node.role));
     if (!(stands || node.states?.includes("unreadable")) || (isUnseen && !node.role.endsWith("cell")))
@@ -73,6 +76,25 @@ export function closeNode(
     nodes.splice(index, 1);
     for (const inner of nodes.slice(index)) inner.depth--;
   }
+}
+
+/** A tick in a table, or a spinner, says something with no words that a person sees. */
+function describeWordless(nodes: SeenNode[], unseen: readonly Unseen[]): void {
+  const node = nodes.at(-1) as SeenNode;
+  const element = node.source as Element;
+  const isCell = node.role === "cell" || node.role === "gridcell";
+  if (node.name || !(isCell || node.role === "status") || !element.firstElementChild) return;
+  const label = squeeze(unseen.map(({ text, away }) => (away ? text : "")).join(" "));
+  const isLabelled = label !== "" && label.length <= LONGEST_UNSEEN_LABEL;
+  const drawn = element.querySelector("svg, i, span");
+  if (!isCell && isLabelled && isRoomy(boxOf(element))) node.name = cleaned(label);
+  const name =
+    isCell &&
+    drawn &&
+    isRendered(drawn) &&
+    isRoomy(boxOf(drawn)) &&
+    (isLabelled ? cleaned(label) : iconIn(element));
+  if (name) nodes.push({ depth: node.depth + 1, role: "img", name, source: drawn });
 }
 
 function repeatsParent(node: SeenNode, before: SeenNode | undefined): boolean {

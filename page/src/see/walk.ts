@@ -14,11 +14,13 @@ import { noteShadowRoot } from "../shadows";
 import { standInFor } from "../stand-in";
 import { type Context, contextAround, contextInside, contextOf } from "./context";
 import { describe, shownName } from "./describe";
+import { formulaOf } from "./formula";
 import { Grid } from "./grid";
 import { isRed } from "./ink";
 import { CONTROLS, isMereShape, isMessage, isSpeck, type Kind, kindOf } from "./kinds";
 import { cleaned, Lines } from "./lines";
-import { addState, Mark, type SeenNode } from "./node";
+import { Mark, type SeenNode } from "./node";
+import { listAreas, listOptions } from "./parts";
 import { hasRoomBeside, type Verdict, verdictOn } from "./sight";
 import { closeNode, removeUnseen, type Unseen } from "./tidy";
 
@@ -146,8 +148,8 @@ export class Walk {
 
   /** Marks the edge of an element's box in the flow of text. */
   private separate(element: Element, display: string): void {
-    if (display === "contents") return;
-    const inLine = display !== "block" && /^(inline|-webkit-inline|ruby|math)/.test(display);
+    if (display === "contents" || display.startsWith("ruby")) return;
+    const inLine = display !== "block" && /^(inline|-webkit-inline|math)/.test(display);
     if (!inLine && !(element instanceof MathMLElement)) this.lines.endLine();
     // Animated headlines put each letter in a box of its own.
     else if (!/^\p{L}$/u.test(element.firstChild?.nodeValue ?? "")) this.lines.space();
@@ -191,13 +193,13 @@ export class Walk {
     );
     const index = lines.nodes.length - 1;
     lines.depth++;
-    if (element instanceof HTMLSelectElement) this.listOptions(element, kind.role === "listbox");
+    if (element instanceof HTMLSelectElement) listOptions(lines, element, kind.role === "listbox");
     else if (!isUnreadable) this.visitContent(element, tag, aspects, context);
     if (parts?.[0] === element) for (const part of parts.slice(1)) this.visitRestOfRow(part);
     lines.flush();
     lines.depth--;
     closeNode(lines.nodes, index, verdict, this.unseen.slice(unseenBefore), this.options.reading);
-    if (element instanceof HTMLImageElement && element.useMap) this.listAreas(element);
+    if (element instanceof HTMLImageElement && element.useMap) listAreas(lines, element);
     else if (tag === "input" || tag === "select" || tag === "textarea")
       this.afterField(element as HTMLInputElement);
   }
@@ -242,34 +244,48 @@ export class Walk {
     return context;
   }
 
-  private listOptions(select: HTMLSelectElement, areControls: boolean): void {
-    for (const option of select.options) {
-      if (option.hidden || option.style.display === "none") continue;
-      const node = this.lines.add("option", cleaned(squeeze(option.label)), option);
-      if (areControls) node.referable = node.control = true;
-      if (option.selected) addState(node, "selected");
-      if (option.matches(":disabled")) addState(node, "disabled");
-    }
-  }
-
-  private listAreas(image: HTMLImageElement): void {
-    const name = CSS.escape(image.useMap.slice(1));
-    for (const area of document.querySelectorAll(`map:is([name="${name}"], [id="${name}"]) area[href]`)) {
-      const node = this.lines.add("link", cleaned(nameOf(area)), area);
-      node.referable = node.control = true;
-    }
-  }
-
   private visitContent(element: Element, tag: string, aspects: number, context: Context): void {
     if (!PLAIN_TAGS.has(tag)) {
       // The shapes of an icon say nothing.
       const isIcon = tag === "svg" && context.claimed && !element.querySelector("text, a, foreignObject");
       if (isIcon || CHILDLESS.has(tag)) return;
-      if (tag === "sup" && this.lines.afterDigit && /^[-−+]?\d/.test(element.textContent ?? "")) {
-        this.lines.write("^", element, context, false);
-      }
+      if (tag === "sup" || tag === "sub") this.markScript(element, context);
     }
     if (aspects & Aspect.overflow && styleOf(element).contentVisibility === "hidden") return;
+    const formula = aspects & Aspect.attributes && formulaOf(element);
+    if (formula) this.writeText(squeeze(formula), element, context);
+    else if (tag === "rt") this.visitInBrackets(element, aspects, context);
+    else if (aspects & Aspect.strike && !context.claimed && isStruck(element))
+      this.visitStruck(element, aspects, context);
+    else this.visitDrawn(element, tag, aspects, context);
+  }
+
+  /** Raised or lowered digits would run into what they follow. */
+  private markScript(script: Element, context: Context): void {
+    const isRaised = script.localName === "sup";
+    const runsOn = isRaised && !script.firstElementChild ? /[\p{L}\d]/u : /\d/;
+    if (runsOn.test(this.lines.lastCharacter) && /^[-−+]?\d/.test(script.textContent))
+      this.writeText(isRaised ? "^" : "_", script, context);
+  }
+
+  private visitInBrackets(reading: Element, aspects: number, context: Context): void {
+    this.writeText("(", reading, context);
+    this.visitDrawn(reading, "rt", aspects, context);
+    this.writeText(")", reading, context);
+  }
+
+  private visitStruck(element: Element, aspects: number, context: Context): void {
+    const { lines } = this;
+    lines.add("deletion", "", element);
+    const index = lines.nodes.length - 1;
+    lines.depth++;
+    this.visitDrawn(element, element.localName, aspects, context);
+    lines.flush();
+    lines.depth--;
+    closeNode(lines.nodes, index, "seen", [], this.options.reading);
+  }
+
+  private visitDrawn(element: Element, tag: string, aspects: number, context: Context): void {
     if (aspects & Aspect.generated) this.writeGenerated(element, "::before", context);
     this.visitChildren(element, tag, aspects, context);
     if (aspects & Aspect.attributes && element.hasAttribute("aria-owns")) {
@@ -293,6 +309,8 @@ export class Walk {
     } else if (tag === "div" && aspects & Aspect.attributes && element.getAttribute("role") === "rowgroup") {
       // A virtual grid reuses its rows in any order, and moves them into place.
       for (const row of inRowOrder(flatChildren(element))) this.visitChild(row, aspects, context);
+    } else if (aspects & Aspect.display && runsUpwards(element)) {
+      for (const child of flatChildren(element).reverse()) this.visitChild(child, aspects, context);
     } else {
       for (let child = parent.firstChild; child; child = child.nextSibling)
         this.visitChild(child, aspects, context);
@@ -362,6 +380,20 @@ export class Walk {
     const isError = !context.notice && this.isJustAfterField && /\p{L}/u.test(text) && isRed(source);
     lines.write(shown, source, isError ? { ...context, notice: true } : context, verdict === "pending");
   }
+}
+
+/** By a style, as an old price is. A heading would repeat its words, and a row holds nothing but cells. */
+function isStruck(element: Element): boolean {
+  return (
+    styleOf(element).textDecorationLine.includes("line-through") &&
+    !/^(deletion|heading|row|rowgroup|table|list)$/.test(roleOf(element))
+  );
+}
+
+/** As a chat does, which stays scrolled to its newest message so. */
+function runsUpwards(element: Element): boolean {
+  const style = styleOf(element);
+  return style.flexDirection === "column-reverse" && style.display.endsWith("flex");
 }
 
 /** `inner` is the element's own context. */

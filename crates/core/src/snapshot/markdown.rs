@@ -82,7 +82,7 @@ impl Markdown<'_> {
         let content = self.0.descendants(index);
         match &*node.role {
             "heading" => {
-                let title = Some(self.one_line(content)).filter(|title| !title.is_empty());
+                let title = Some(self.one_line(content, " ")).filter(|title| !title.is_empty());
                 vec![format!(
                     "{} {}",
                     "#".repeat(node.level().unwrap_or(2).clamp(1, 6)),
@@ -103,11 +103,11 @@ impl Markdown<'_> {
         }
     }
 
-    fn one_line(self, range: Range<usize>) -> String {
+    fn one_line(self, range: Range<usize>, line_break: &str) -> String {
         let mut line = String::new();
         for index in self.0.outermost(range) {
             if !line.is_empty() {
-                line.push_str(self.0.nodes[index].join.as_deref().unwrap_or(" "));
+                line.push_str(self.0.nodes[index].join.as_deref().unwrap_or(line_break));
             }
             line.push_str(&self.inline(index).replace('\n', " "));
         }
@@ -116,7 +116,8 @@ impl Markdown<'_> {
 
     fn inline(self, index: usize) -> String {
         let node = &self.0.nodes[index];
-        let content = || Some(self.one_line(self.0.descendants(index))).filter(|content| !content.is_empty());
+        let line_break = if node.is_cell() || node.role == "list" { "<br>" } else { " " };
+        let content = || Some(self.one_line(self.0.descendants(index), line_break)).filter(|content| !content.is_empty());
         let label = || content().unwrap_or_else(|| escape(&node.name));
         let address = node
             .url
@@ -245,7 +246,12 @@ fn escape_line_starts(paragraph: &str) -> String {
         let word = line.trim_start().split(' ').next().unwrap_or("");
         let is_marker =
             !word.is_empty() && (word.bytes().all(|byte| b"#-+=~*".contains(&byte)) || word.starts_with('>'));
-        if is_marker { format!("\\{}", line.trim_start()) } else { line.to_owned() }
+        let number = word.strip_suffix(['.', ')']).filter(|number| number.parse::<u32>().is_ok());
+        match number {
+            Some(number) => format!("{number}\\{}", &line.trim_start()[number.len()..]),
+            None if is_marker => format!("\\{}", line.trim_start()),
+            None => line.to_owned(),
+        }
     };
     paragraph.lines().map(escape_start).collect::<Vec<_>>().join("\n")
 }

@@ -1,0 +1,43 @@
+// MathML as one line of text. Read in order, its tokens would lose their fraction bars, roots and powers.
+
+import { childrenOf } from "../aria/native";
+import { squeeze, words } from "../aria/text";
+import { isAriaHidden } from "../aria/visibility";
+
+const UNDRAWN = words("annotation annotation-xml mphantom");
+/** Longer runs are prose, which is left to the walk to judge. */
+const LONGEST_TOKEN = 24;
+const LONGEST_FORMULA = 2000;
+
+/** The formula that the element is, or that it draws: libraries set unseen MathML beside their drawing. */
+export function formulaOf(element: Element): string | undefined {
+  const beside = isAriaHidden(element) ? [element.previousElementSibling, element.nextElementSibling] : [];
+  const math = [element, ...beside.map((it) => it?.firstElementChild)].find((it) => it?.localName === "math");
+  if (!math || math.textContent.length > LONGEST_FORMULA) return undefined;
+  const tokens = [...math.querySelectorAll("mi, mn, mo, ms, mtext")];
+  const isProse = tokens.some((token) => token.textContent.length > LONGEST_TOKEN);
+  return tokens.length === 0 || isProse ? undefined : linear(math);
+}
+
+function linear(part: Element): string {
+  const tag = part.localName;
+  if (UNDRAWN.has(tag) || !part.checkVisibility({ opacityProperty: true, visibilityProperty: true }))
+    return "";
+  if (!part.firstElementChild)
+    return tag === "mtext" ? ` ${squeeze(part.textContent)} ` : squeeze(part.textContent);
+  const parts = childrenOf(part).map(linear);
+  const [first, second, third] = parts.slice(0, 3).map(grouped);
+  if (tag === "mfrac") return ` ${first}/${second} `;
+  if (tag === "msqrt") return `√${grouped(parts.join(""))} `;
+  if (tag === "mroot") return `${first}^(1/${second})`;
+  if (tag === "msup" || tag === "mover") return `${first}^${second} `;
+  if (tag === "msub" || tag === "munder") return `${first}_${second} `;
+  if (tag === "msubsup" || tag === "munderover") return `${first}_${second}^${third} `;
+  if (tag === "mtable") return `[${parts.join("; ")}]`;
+  return parts.join(tag === "mtr" ? ", " : "");
+}
+
+function grouped(part: string): string {
+  const text = squeeze(part);
+  return /^([\d.]+|\p{L}+|.)$/u.test(text) ? text : `(${text})`;
+}
