@@ -155,3 +155,14 @@ def test_http_authentication_has_no_prompt(browser, site):
     assert opened["status"] == 200
     assert "cret" not in str([opened, browser.call("snapshot"), browser.call("windows")])
     assert eventually(lambda: "Welcome" in browser.call("snapshot")["text"])
+
+
+def test_a_routers_question_on_going_back_is_left_to_answer(page):
+    browser = page("<p>")
+    js(
+        browser,
+        "history.pushState(null, '', '?edit'); onpopstate = () => window.answer = confirm('Leave?'); 0",
+    )
+    assert browser.call("back")["effects"][-1]["message"] == "Leave?"
+    browser.call("dialog", accept=True)
+    assert js(browser, "answer") is True

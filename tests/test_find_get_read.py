@@ -107,3 +107,17 @@ def test_words_are_found_as_they_are_drawn(page):
     assert browser.call("find", text="Order confirmed")["count"] == 1
     for text in ["Order confirmed", "Price 12€", "GO STRASSE"]:
         assert browser.call("get", target=f"text={text}")["text"] == text
+
+
+def test_read_keeps_text_from_passing_for_markdown(page, site):
+    browser = page("""<p>1986. A ~~good~~ year &amp;lt;3, wow!<a href=/b>b</a>
+        <table><tr><th>Kinds<tr><td>Green<br>White</table>""")
+    assert browser.call("read")["text"].split("\n") == [
+        rf"1986\. A \~\~good\~\~ year \&lt;3, wow\![b]({site.url('/b')})",
+        "",
+        *["| Kinds |", "| --- |", "| Green<br>White |"],
+    ]
+
+
+def test_a_power_is_found_as_a_snapshot_gives_it(page):
+    assert page("<p>10<sup>3</sup>").call("find", text="10^3")["count"] == 1

@@ -209,3 +209,54 @@ def test_a_scroll_moves_what_a_person_would(page, html, args, holds):
     browser = page(html)
     verified(browser, "scroll", **args)
     assert js(browser, holds)
+
+
+def test_a_press_that_only_restyles_is_no_drag(page):
+    browser = page("""<style>#card:hover { translate: 0 -4px } #card:active { scale: .9 }</style>
+        <div id=card>Card</div><p style="margin-top: 200px">Done</p>""")
+    assert "nothing in the page moved" in failure(browser, "drag", target="Card", to="Done").message
+
+
+def test_what_slides_back_has_not_been_moved(page):
+    browser = page("""<div id=card>Card</div><p style="margin-top: 200px">Done</p><script>
+        onpointermove = (e) => e.buttons && (card.style.translate = `0 ${e.clientY}px`);
+        onpointerup = () => card.style.cssText = 'transition: translate .3s; translate: 0 0'</script>""")
+    assert "where it was" in note_of(browser.call("drag", target="Card", to="Done"))
+
+
+def test_a_drop_may_ask_a_question(page):
+    browser = page(f"""{LOG}<p draggable=true ondragend="log.push('end')">Card</p>
+        <p style="margin-top: 99px" ondragover="return false" ondrop="log.push(confirm('Sure?'))">Bin</p>""")
+    assert browser.call("drag", target="Card", to="Bin")["effects"][0]["kind"] == "dialog"
+    browser.call("dialog", accept=True)
+    assert log_of(browser) == [True, "end"]
+
+
+def test_scrolling_to_a_target_ends_on_its_slide(page):
+    slides = "".join(
+        f"<div style='flex: 0 0 400px; scroll-snap-align: start'><a>S{n}</a></div>" for n in range(6)
+    )
+    browser = page(f"""<div id=box style="display: flex; width: 400px; overflow: auto;
+        scroll-snap-type: x mandatory">{slides}</div>
+        <div style="height: 20px; overflow: clip"><p style="padding-top: 99px"><a>Cut</a></div>""")
+    for slide in [5, 2]:
+        verified(browser, "scroll", to=f"text=S{slide}")
+        assert js(browser, "box.scrollLeft") == 400 * slide
+    assert "into view" in failure(browser, "scroll", to="text=Cut").message
+
+
+@pytest.mark.parametrize("content", ["<canvas width=300 height=200></canvas>", "<p style='height: 900px'>"])
+def test_a_map_or_a_scripted_list_gets_the_wheel(page, content):
+    browser = page(f"""{LOG}<div id=box style="width: 300px; height: 200px; overflow: hidden"
+        onwheel="log.push(Math.sign(event.deltaY)); return false">{content}</div>
+        <p style="height: 3000px">""")
+    browser.call("scroll", target="#box", dy=-200)
+    assert js(browser, "[log, scrollY]") == [[-1], 0]
+
+
+def test_a_file_that_has_changed_is_uploaded_again(page, tmp_path):
+    browser = page(f'{LOG}<input id=f type=file onchange="log.push(files[0].size)">')
+    for text in ["a", "bb"]:
+        (tmp_path / "a.txt").write_text(text)
+        verified(browser, "upload", target="#f", files=[str(tmp_path / "a.txt")])
+    assert log_of(browser) == [1, 2]

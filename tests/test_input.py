@@ -59,3 +59,17 @@ def test_a_click_that_navigates_a_frame_returns_with_its_new_page(page, site):
     browser = page("<a href=/slow target=inner>Go</a><iframe name=inner></iframe>")
     browser.call("click", target="Go")
     assert js(browser, "frames.inner.document.title") == "Arrived"
+
+
+def test_shift_gives_a_keys_upper_character(page):
+    browser = page("<input id=f>")
+    for key in ["Shift+/", "Shift+1", "Shift+a"]:
+        browser.call("press", target="#f", key=key)
+    assert js(browser, "f.value") == "?!A"
+
+
+def test_keys_follow_a_tab_from_one_foreign_frame_to_the_next(page, other_site):
+    frames = [other_site.page(f"<input aria-label={name}>") for name in ["Number", "Month"]]
+    browser = page("".join(f"<iframe src={url}></iframe>" for url in frames))
+    browser.call("type", target="Number", text="1\t2")
+    assert [browser.call("get", target=name)["value"] for name in ["Number", "Month"]] == ["1", "2"]

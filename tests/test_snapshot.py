@@ -31,9 +31,14 @@ CASES = {
     "formulas keep their meaning": (
         "<p><math><mfrac><mn>1</mn><mrow><mi>x</mi><mo>+</mo><mn>2</mn></mrow></mfrac><mo>=</mo>"
         "<msqrt><mn>9</mn></msqrt></math><p>m<sup>2</sup> 101<sub>2</sub> H<sub>2</sub>O"
-        "<p><span style='position: absolute; clip: rect(0 0 0 0)'><math><mfrac><mn>3</mn><mn>4</mn></mfrac></math>"
-        "</span><span aria-hidden=true>4 3</span>",
+        "<p><span style='position: absolute; clip: rect(0 0 0 0)'><math><mfrac>"
+        "<mn>3</mn><mn>4</mn></mfrac></math></span><span aria-hidden=true>4 3</span>",
         ['"1/(x+2) =√9"', '"m^2 101_2 H2O"', '"3/4"'],
+    ),
+    "small cents stay apart": (
+        "<p>$19<span style='font-size: 10px; vertical-align: top'>99</span>"
+        " in 1999<sup><a href=#n>3</a></sup>",
+        ['"$19 99 in 1999"', 'link "3"'],
     ),
     "a reading follows its word": (
         "<p><ruby>東京<rt>とうきょう</rt></ruby>に行く",
@@ -44,7 +49,8 @@ CASES = {
         ['deletion "$99"', '"$79"'],
     ),
     "icons speak in cells": (
-        "<table><tr><th>Plan<th>SSO<tr><td>Pro<td><svg class='lucide lucide-check' width=16 height=16></svg></table>",
+        "<table><tr><th>Plan<th>SSO<tr>"
+        "<td>Pro<td><svg class='lucide lucide-check' width=16 height=16></svg></table>",
         ["table", ' | "Plan" | "SSO"', ' | "Pro" | img "lucide-check"'],
     ),
     "a spinner has its label": (
@@ -470,3 +476,10 @@ def test_all_that_is_in_front_of_a_scrim_is_shown(page):
         'alert "Not saved"',
     ]
     assert "Behind" not in text_of(browser)
+
+
+def test_boxes_in_a_grid_are_known_by_row_and_column(page):
+    rows = "".join(f"<tr><td>{who}" + "<td><input type=checkbox>" * 2 for who in ["Ann", "Bob"])
+    browser = page(f"<h2>Rights</h2><table><tr><th>User<th>Read<th>Write{rows}</table>")
+    contexts = [match["context"] for match in browser.call("find", role="checkbox")["matches"]]
+    assert contexts == ["Ann, Read", "Ann, Write", "Bob, Read", "Bob, Write"]

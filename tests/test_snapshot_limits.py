@@ -159,3 +159,10 @@ def test_a_real_page_keeps_all_its_words(visit, python_docs):
     letters = re.sub(r"\\n|e\d+ link|[^A-Za-z]", "", text)
     assert [word for word in set(words) if word not in letters] == []
     assert len(text) < 1.25 * len(browser.call("eval", expression="document.body.innerText")["value"])
+
+
+def test_a_diff_places_words_that_stand_in_several_items(page):
+    browser = page(f"<p>{'Stays ' * 50}<ul><li>Tea<p>In stock<li>Milk<p id=a>In stock</ul>")
+    text_of(browser)
+    browser.call("eval", expression="a.textContent = 'Sold out'")
+    assert lines_of(browser, diff=True) == ['= * "Milk"', '- "In stock"', '+ "Sold out"']

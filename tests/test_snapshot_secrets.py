@@ -234,3 +234,8 @@ def test_a_frame_that_is_cropped_away_is_marked(page):
     strip = "<div style='width: 300px; overflow: hidden; display: flex'>"
     browser = page(f"{strip}{slide}One</div>{slide}<iframe srcdoc='<p>Two<p>Three'></iframe>")
     assert lines_of(browser) == ['"One"', "iframe hidden", ' hidden "Two"', ' hidden "Three"']
+
+
+@pytest.mark.parametrize("label", ["Kartenprüfnummer", "Código de seguridad", "密码", "Пароль"])
+def test_a_secret_is_known_in_other_languages(page, label):
+    assert lines_of(page(f"<label>{label} <input value=456></label>")) == [f'textbox "{label}" = "••••"']

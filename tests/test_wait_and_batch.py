@@ -203,3 +203,13 @@ def test_no_other_change_comes_between_a_batch_s_steps(page):
     browser.call("click", target="Other")
     batch.join()
     assert js(browser, "order") == ["batch", "other"]
+
+
+def test_what_a_hidden_frame_holds_is_not_shown(page, other_site):
+    inner = other_site.page("<p>Paid</p><button>Close</button>")
+    browser = page(f"<div id=box hidden><iframe src={inner}></iframe></div>")
+    for condition in [{"text": "Paid"}, {"target": "Close"}, {"target": "Close", "predicate": "actionable"}]:
+        assert failure(browser, "wait", timeout_ms=0, **condition).code == "TIMEOUT"
+    browser.call("wait", target="Close", predicate="hidden", timeout_ms=0)
+    js(browser, "box.hidden = false")
+    assert browser.call("wait", text="Paid")["count"] == 1

@@ -124,6 +124,12 @@ impl Key {
     }
 }
 
+/// On a US keyboard.
+fn shifted(key: char) -> char {
+    let (plain, with_shift) = (r"`1234567890-=[]\;',./", r#"~!@#$%^&*()_+{}|:"<>?"#);
+    plain.find(key).and_then(|at| with_shift.chars().nth(at)).unwrap_or(key.to_ascii_uppercase())
+}
+
 impl Chord {
     pub fn parse(text: &str) -> Result<Self> {
         let text = if text.trim().is_empty() { text } else { text.trim() };
@@ -138,7 +144,7 @@ impl Chord {
         };
         let key = match Key::parse(key)? {
             // People write Control+A for the A key, without meaning Shift.
-            Key::Char(letter) if modifiers.has(Modifier::Shift) => Key::Char(letter.to_ascii_uppercase()),
+            Key::Char(letter) if modifiers.has(Modifier::Shift) => Key::Char(shifted(letter)),
             Key::Char(letter) if modifiers != Modifiers::default() => Key::Char(letter.to_ascii_lowercase()),
             key => key,
         };

@@ -100,6 +100,12 @@ impl Window {
         for _ in 0..=DIALOGS_DISMISSED {
             match self.wait_for_departure(mark, stage, patience, deadline)? {
                 Departure::Free => return Ok(mark),
+                // A router asks so whether to leave, which is for the caller to answer.
+                Departure::Dialog
+                    if destination.is_traversal() && !self.state().loads.started_since(mark) =>
+                {
+                    return Ok(mark);
+                }
                 Departure::Dialog => self.dismiss_dialog(deadline),
                 Departure::Stuck(fault) => {
                     reason = fault;

@@ -195,6 +195,7 @@ impl Window {
             state.loads.refusal = None;
             state.begin_change();
         }
+        let is_traversal = destination.is_traversal();
         let mark = self
             .leave_for(destination, stage.unwrap_or_default().min(Stage::Commit), deadline)
             .map_err(|error| error.or_delivery(Delivery::DeliveryUncertain))?;
@@ -206,7 +207,8 @@ impl Window {
         }
         .or_else(|error| {
             let loads = &self.state().loads;
-            let has_arrived = loads.started_since(mark) && loads.stage >= Stage::Commit;
+            let has_arrived =
+                if loads.started_since(mark) { loads.stage >= Stage::Commit } else { is_traversal };
             // The new page's own dialog is an effect.
             if error.code == ErrorCode::DialogOpen && has_arrived { Ok(()) } else { Err(error) }
         })

@@ -237,12 +237,35 @@ fn search(call: &Call, window: &Arc<Window>, method: &str, args: Value) -> Resul
         first: Option<Identity>,
         text: Option<String>,
     }
-    let answers = ask_frames::<Found>(call, window, method, &args)?;
+    let mut answers = Vec::new();
+    for (agent, found) in ask_frames::<Found>(call, window, method, &args)? {
+        if found.count > 0 && problem_of_frames(call, &agent, Predicate::Visible)?.is_none() {
+            answers.push((agent, found));
+        }
+    }
     let count = answers.iter().map(|(_, found)| found.count).sum();
     let first = answers.into_iter().find_map(|(agent, found)| Some(((agent, found.first?), found.text)));
     let (element, text) = first.unzip();
     let seen = Seen { count: Some(count), text: text.flatten(), ..Seen::default() };
     Ok(Look { element, ..Look::new(count > 0, format!("the page shows {count}"), seen) })
+}
+
+#[derive(Deserialize)]
+struct Standing {
+    identity: Identity,
+    value: Option<String>,
+    /// Why the predicate does not hold.
+    problem: Option<String>,
+}
+
+/// Why the predicate does not hold for one of the frames around the agent's document.
+fn problem_of_frames(call: &Call, agent: &Agent, predicate: Predicate) -> Result<Option<String>> {
+    let Some(parent) = agent.parent()? else { return Ok(None) };
+    let args = json!({ "target": { "by": "frame", "frame": agent.frame.id }, "predicate": predicate });
+    match parent.call_unless_gone::<Standing>(call, "standing", args)?.and_then(|standing| standing.problem) {
+        None => problem_of_frames(call, &parent, predicate),
+        problem => Ok(problem),
+    }
 }
 
 fn look_at_target(
@@ -252,19 +275,18 @@ fn look_at_target(
     predicate: Predicate,
     value: Option<&str>,
 ) -> Result<Look> {
-    #[derive(Deserialize)]
-    struct Standing {
-        identity: Identity,
-        value: Option<String>,
-        /// Why the predicate does not hold.
-        problem: Option<String>,
-    }
     let look_at = |target: &Target| -> Result<Look> {
         let located: Located = target.locate(call)?;
         let standing: Standing =
             located.call(call, "standing", json!({ "predicate": predicate, "value": value }))?;
         let seen = Seen { value: standing.value.map(Value::from), ..Seen::default() };
-        let look = Look::new(standing.problem.is_none(), standing.problem.unwrap_or_default(), seen);
+        let of_frames = |predicate| problem_of_frames(call, &located.agent, predicate);
+        let problem = match (predicate, standing.problem) {
+            (Predicate::Visible | Predicate::Actionable, None) => of_frames(predicate)?,
+            (Predicate::Hidden, Some(_)) if of_frames(Predicate::Visible)?.is_some() => None,
+            (_, problem) => problem,
+        };
+        let look = Look::new(problem.is_none(), problem.unwrap_or_default(), seen);
         Ok(Look { element: Some((located.agent, standing.identity)), ..look })
     };
     ask_frames::<()>(call, window, "watch", &Value::Null)?;

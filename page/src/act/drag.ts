@@ -7,8 +7,9 @@ import { nextFrame } from "../lifecycle";
 import { listen } from "../listeners";
 import { type Query, resolve } from "../locate";
 import { armedGuard, arrivalAt, type Receipt, standDown } from "./guard";
-import { preflight, visible } from "./preflight";
+import { preflight, stable, visible } from "./preflight";
 import { coverOf, elementAt, hitOn, obstruction, type Point, pointsOn } from "./reach";
+import { quiet } from "./settle";
 import { currentSubject, MET, setGoal } from "./subject";
 import { type Cargo, cargoOf, concludeEffect, hasAgreedEffect, proposeEffect, transferOf } from "./transfer";
 
@@ -17,8 +18,10 @@ interface Drag {
   source?: Element;
   data?: DataTransfer;
   isDropped?: boolean;
+  hasEnded?: boolean;
   pressedAt?: Point;
-  startedIn?: string;
+  /** Before the pointer came, and once it had pressed: either may restyle the element. */
+  places: Place[];
   /** What the page has added since the press, such as a copy that follows the pointer. */
   added: Set<Node>;
   hasChanged: boolean;
@@ -26,6 +29,8 @@ interface Drag {
 }
 
 const OVERSHOOT_PX = 3;
+const HOVER_SHIFT_PX = 4;
+const LONGEST_RETURN_MS = 1000;
 
 let drag: Drag | undefined;
 let destination: Element | undefined;
@@ -72,12 +77,24 @@ export function prepareDrop({ target }: { target: Query }): void {
   preflight(destination, [visible]);
 }
 
-/** Its box and value, however the page and its panes are scrolled. */
-function placeOf(element: Element): string {
+interface Place {
+  edges: number[];
+  value: unknown;
+}
+
+/** However the page and its panes are scrolled. */
+function placeOf(element: Element): Place {
   let { x, y, width, height } = element.getBoundingClientRect();
   for (let above = flatParent(element); above; above = flatParent(above))
     [x, y] = [x + above.scrollLeft, y + above.scrollTop];
-  return JSON.stringify([...[x, y, width, height].map(Math.round), (element as HTMLInputElement).value]);
+  return { edges: [x, y, x + width, y + height], value: (element as HTMLInputElement).value };
+}
+
+function hasLeft(element: Element, places: Place[]): boolean {
+  const { edges, value } = placeOf(element);
+  const isElsewhere = (was: Place) =>
+    was.value !== value || was.edges.some((edge, at) => Math.abs(edge - (edges[at] ?? 0)) > HOVER_SHIFT_PX);
+  return places.every(isElsewhere);
 }
 
 export function beginDrag(): void {
@@ -90,7 +107,7 @@ export function beginDrag(): void {
     made.hasChanged ||= records.some(({ attributeName }) => attributeName !== "class");
     for (const { addedNodes } of records) for (const node of addedNodes) made.added.add(node);
   });
-  const made: Drag = { hasChanged: false, added: new Set(), observer };
+  const made: Drag = { hasChanged: false, added: new Set(), observer, places: [placeOf(element)] };
   observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
   drag = made;
   const parent = element.parentNode;
@@ -99,7 +116,7 @@ export function beginDrag(): void {
     () => {
       if (
         made.isDropped ||
-        (!made.source && (element.parentNode !== parent || placeOf(element) !== made.startedIn))
+        (!made.source && (element.parentNode !== parent || hasLeft(element, made.places)))
       )
         return MET;
       const note = made.hasChanged
@@ -116,8 +133,7 @@ export async function dragged(): Promise<Cargo | undefined> {
   const guard = armedGuard();
   await guard.arrival("pointerdown", 1);
   await nextFrame();
-  // The press alone may have restyled it.
-  if (drag) drag.startedIn ??= placeOf(currentSubject().element);
+  if (drag) drag.places[1] ??= placeOf(currentSubject().element);
   return drag?.data && cargoOf(drag.data);
 }
 
@@ -186,19 +202,27 @@ export async function drop({ cargo, point }: { cargo: Cargo; point: Point }): Pr
     await nextFrame();
   }
   if (over) fire(over, isWelcome ? "drop" : "dragleave", data, point);
+  // At once, since a dialog of the drop's would keep the host from asking.
+  tellSource(isWelcome, point);
   return isWelcome
     ? undefined
     : `${over ? describe(destination ?? over) : "that place"} does not accept the drop`;
 }
 
+function tellSource(isDropped: boolean, point: Point): void {
+  if (!drag?.source || !drag.data || drag.hasEnded) return;
+  drag.hasEnded = true;
+  concludeEffect(drag.data, isDropped);
+  fire(drag.source, "dragend", drag.data, point);
+}
+
 export async function endDrag({ isDropped, point }: { isDropped: boolean; point: Point }): Promise<Receipt> {
   const guard = armedGuard();
   await guard.arrival("pointerup", 1, () => guard.count("pointerdown") === 0);
-  if (drag?.source && drag.data) {
-    concludeEffect(drag.data, isDropped);
-    fire(drag.source, "dragend", drag.data, point);
-  }
+  tellSource(isDropped, point);
   await nextFrame();
+  // What the page refuses may still be sliding back.
+  if (stable[1](currentSubject().element)) await quiet({ limitMs: LONGEST_RETURN_MS });
   standDown();
   drag?.observer.disconnect();
   if (drag) drag.isDropped = isDropped;

@@ -97,6 +97,10 @@ export function focusFrame({ frame }: { frame?: string }): void {
   else window.focus();
 }
 
+export function holdsFocus(): boolean {
+  return document.hasFocus();
+}
+
 export function keyArrived(): Promise<boolean> {
   return armedGuard().arrival("keyup", 1);
 }

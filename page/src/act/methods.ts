@@ -1,6 +1,16 @@
 import { aimDrop, beginDrag, dragged, drop, endDrag, prepareDrop } from "./drag";
 import { shield, standDown } from "./guard";
-import { blur, checkFrame, expectKeys, focus, focusFrame, keyArrived, keyed, prepareBlur } from "./keyboard";
+import {
+  blur,
+  checkFrame,
+  expectKeys,
+  focus,
+  focusFrame,
+  holdsFocus,
+  keyArrived,
+  keyed,
+  prepareBlur,
+} from "./keyboard";
 import { chooseNative } from "./options";
 import {
   aim,
@@ -34,7 +44,7 @@ import { chooserOpened, prepareUpload } from "./upload";
 
 export const actMethods = {
   ...{ checkFrame, focusFrame, keyArrived, prepareBlur, blur, prepareInsertion, insertText, commitEdit },
-  ...{ prepareTypingInCell },
+  ...{ prepareTypingInCell, holdsFocus },
   ...{ shield, standDown, readBack, readBackNow, quiet, sweepGestures },
   ...{ aim, aimAt, aimThroughFrame, aimRelease, pressed, clicked, clickDirectly, hovered, prepareToggle },
   ...{ focus, expectKeys, keyed, prepareFill, replaceText, replaceAndReadBack, shortfall, prepareTyping },

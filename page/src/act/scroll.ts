@@ -1,10 +1,12 @@
 // Scrolling: which box to scroll, where the wheel reaches it, and how far it went.
 
-import { allElements, flatClosest, flatParent } from "../dom";
+import { matches } from "../aria/native";
+import { roleOf } from "../aria/role";
+import { allElements, flatClosest, flatContains, flatParent } from "../dom";
 import { frameIdOf } from "../frames";
 import { describe } from "../identity";
 import { nextFrame } from "../lifecycle";
-import { boxOf } from "../see/sight";
+import { boxOf, overlap, viewport } from "../see/sight";
 import { preflight, visible } from "./preflight";
 import { centre, elementAt, type Point, pointsOn, reach } from "./reach";
 import { type Aimed, begin, currentSubject, hold, MET, setGoal, turnTo } from "./subject";
@@ -12,19 +14,27 @@ import { type Aimed, begin, currentSubject, hold, MET, setGoal, turnTo } from ".
 type Axis = "x" | "y";
 
 const MAX_FRAMES = 90;
+const SLIGHT_CROP_PX = 20;
 
 function root(): Element {
   return document.scrollingElement ?? document.documentElement;
 }
 
+function spareOf(element: Element, axis: Axis): number {
+  return axis === "y"
+    ? element.scrollHeight - element.clientHeight
+    : element.scrollWidth - element.clientWidth;
+}
+
+function overflowOf(element: Element, axis: Axis): string {
+  return getComputedStyle(element)[axis === "y" ? "overflowY" : "overflowX"];
+}
+
 function scrolls(element: Element, axis: Axis): boolean {
-  const spare =
-    axis === "y" ? element.scrollHeight - element.clientHeight : element.scrollWidth - element.clientWidth;
-  if (spare < 1) return false;
-  const overflowOf = (it: Element) => getComputedStyle(it)[axis === "y" ? "overflowY" : "overflowX"];
+  if (spareOf(element, axis) < 1) return false;
   if (element === root()) return true;
-  const isViewports = element === document.body && overflowOf(document.documentElement) === "visible";
-  return !isViewports && /auto|scroll/.test(overflowOf(element));
+  const isViewports = element === document.body && overflowOf(document.documentElement, axis) === "visible";
+  return !isViewports && /auto|scroll/.test(overflowOf(element, axis));
 }
 
 export function scrollerAround(element: Element | null, axis: Axis): Element | undefined {
@@ -56,17 +66,24 @@ function scrollerFor(element: Element, axis: Axis): Element | undefined {
   return inside && area(inside) * 3 > area(element) ? inside : (scrollerAround(element, axis) ?? inside);
 }
 
+/** None for a map, a chart or a list that takes the wheel by script. */
+function scrollerMeantBy(element: Element, axis: Axis, isToEdge: boolean): Element | undefined {
+  const scroller = scrollerFor(element, axis);
+  if (scroller && flatContains(element, scroller)) return scroller;
+  const crops = /hidden/.test(overflowOf(element, axis)) && spareOf(element, axis) > SLIGHT_CROP_PX;
+  if (isToEdge) return crops ? element : scroller;
+  const drawing = matches(element, "canvas, svg") ? element : element.querySelector("canvas, svg");
+  const isDrawing = drawing !== null && area(drawing) * 2 >= area(element);
+  return crops || isDrawing || roleOf(element) === "application" ? undefined : scroller;
+}
+
 function positionOf(scroller: Element): Point {
   return { x: Math.round(scroller.scrollLeft), y: Math.round(scroller.scrollTop) };
 }
 
 function describePosition(scroller: Element, axis: Axis): string {
-  const end =
-    axis === "y"
-      ? scroller.scrollHeight - scroller.clientHeight
-      : scroller.scrollWidth - scroller.clientWidth;
   const name = scroller === root() ? "the page" : describe(scroller);
-  return `${name} is at ${axis}=${positionOf(scroller)[axis]} of ${end}`;
+  return `${name} is at ${axis}=${positionOf(scroller)[axis]} of ${spareOf(scroller, axis)}`;
 }
 
 interface Scroll extends Aimed {
@@ -91,18 +108,22 @@ export async function prepareScroll(request: Scroll): Promise<Route> {
   else if (!force) preflight(element, [visible]);
   const frame = frameIdOf(element);
   if (frame) return { by: "frame", frame };
-  const isSurface = target && !edge && /^(canvas|svg)$/.test(element.localName);
-  const scroller = isSurface ? undefined : target ? scrollerFor(element, axis) : mainScroller(axis);
+  const scroller = target ? scrollerMeantBy(element, axis, edge !== null) : mainScroller(axis);
   const middle = target ? null : elementAt({ x: innerWidth / 2, y: innerHeight / 2 });
   const inner = middle && (!scroller || area(middle) > area(scroller)) && frameIdOf(middle);
   if (inner) return { by: "frame", frame: inner };
   if (!scroller) {
     if (edge) return { by: "nothing", note: "nothing scrolls: all of it is in view" };
-    // A map or a chart takes the wheel without scrolling.
     const at = target ? await reach(element, { checks: [] }) : { x: innerWidth >> 1, y: innerHeight >> 1 };
+    const before = JSON.stringify(positionOf(element));
+    const unknown = {
+      verdict: "unknown",
+      note: "it has no scroll bar, so it only got the wheel's event",
+    } as const;
     setGoal(
       element,
-      () => ({ verdict: "unknown", note: "nothing there scrolls, so the page only got the wheel's event" }),
+      (it) =>
+        JSON.stringify(positionOf(it)) === before ? unknown : { ...MET, note: describePosition(it, axis) },
       false,
     );
     return { by: "wheel", at, distance: by };
@@ -119,12 +140,12 @@ export async function prepareScroll(request: Scroll): Promise<Route> {
   const to = {
     x: within(
       from.x + by.x,
-      scroller.scrollWidth - scroller.clientWidth,
+      spareOf(scroller, "x"),
       direction === "rtl" || style.flexDirection === "row-reverse",
     ),
     y: within(
       edge ? far[edge] : from.y + by.y,
-      scroller.scrollHeight - scroller.clientHeight,
+      spareOf(scroller, "y"),
       style.flexDirection === "column-reverse",
     ),
   };
@@ -172,6 +193,26 @@ export async function scrolled(): Promise<void> {
   }
 }
 
+/** Whether a part of it lies within the viewport, and within each box that crops it. */
+function isInView(element: Element): boolean {
+  let shown = overlap(boxOf(element), viewport());
+  let isEscaping = false;
+  for (
+    let inner = element, above = flatParent(inner);
+    above && above !== document.body;
+    inner = above, above = flatParent(above)
+  ) {
+    const [own, style] = [getComputedStyle(inner).position, getComputedStyle(above)];
+    if (own === "fixed") break;
+    isEscaping = (isEscaping || own === "absolute") && style.position === "static";
+    const crops =
+      !isEscaping && style.overflowX !== "visible" && style.overflowY !== "visible" && above.clientWidth > 0;
+    if (crops && above !== document.documentElement) shown = overlap(shown, above.getBoundingClientRect());
+  }
+  const { width, height } = boxOf(element);
+  return shown.right - shown.left >= Math.min(width, 1) && shown.bottom - shown.top >= Math.min(height, 1);
+}
+
 /** Brings the target to the middle of this frame, and returns where it then is. */
 export async function scrollIntoView(request: Aimed): Promise<Point> {
   const element = hold(request);
@@ -185,13 +226,14 @@ export async function scrollIntoView(request: Aimed): Promise<Point> {
     return { x: x + Math.min(width, room.width) / 2, y: y + Math.min(height, room.height) / 2 };
   };
   centre(element, spot);
+  // A carousel comes to rest on the slide nearest to that, which may be the next.
+  const slide =
+    !isInView(element) && flatClosest(element, (it) => getComputedStyle(it).scrollSnapAlign !== "none");
+  if (slide) slide.scrollIntoView({ block: "nearest", inline: "center", behavior: "instant" });
   setGoal(
     element,
-    (it) => {
-      const { left, right, top, bottom } = boxOf(it);
-      const isInView = right >= 0 && left <= innerWidth && bottom >= 0 && top <= innerHeight;
-      return isInView ? MET : { verdict: "unmet", note: `no scrolling brings ${describe(it)} into view` };
-    },
+    (it) =>
+      isInView(it) ? MET : { verdict: "unmet", note: `no scrolling brings ${describe(it)} into view` },
     false,
   );
   await nextFrame();

@@ -65,6 +65,8 @@ export async function prepareUpload(request: Aimed & { names: string[] }): Promi
     );
   const point = await reach(popover ?? document.documentElement, { checks: [], points, scrolls: [] });
   arm(() => {
+    // The engine would skip the events for a path that the input holds, though the file may have changed.
+    if (namesIn(input).join("/") === names.join("/")) input.value = "";
     input.click();
     return false;
   });

@@ -41,7 +41,7 @@ export const Aspect = {
   holdsCollapse: 1048576,
   /** Some descendant has any other aspect, so the content is more than text. */
   holdsMore: 2097152,
-  /** A margin or padding at its side. */
+  /** A margin or padding at its side, or a place above the line. */
   gap: 4194304,
   strike: 8388608,
 } as const;
@@ -83,6 +83,8 @@ function tempered(aspect: number, property: string, value: string): number {
     case "text-decoration":
     case "text-decoration-line":
       return /^(none|underline)\b/.test(value) ? 0 : aspect;
+    case "vertical-align":
+      return /^(baseline|middle)$/.test(value) ? 0 : aspect;
     case "white-space-collapse":
       return value === "collapse" ? Aspect.collapse : aspect;
     default:
@@ -99,7 +101,7 @@ const PROPERTIES: [RegExp, number][] = [
   [/^(transform|translate|scale|rotate|zoom|text-indent|z-index|backface-visibility)$/, Aspect.place],
   [/^clip(-path)?$/, Aspect.clip],
   [/^(overflow(-[xy]|-block|-inline)?|contain|content-visibility)$/, Aspect.overflow],
-  [/^(margin|padding)-(left|right|inline-)/, Aspect.gap],
+  [/^((margin|padding)-(left|right|inline-)|vertical-align)/, Aspect.gap],
   [/^text-decoration(-line)?$/, Aspect.strike],
   [/^cursor$/, Aspect.cursor],
   [/^(color|font|font-size|-webkit-text-fill-color|-webkit-text-security)$/, Aspect.ink],

@@ -142,8 +142,8 @@ export function find({ role, name, text, css, limit }: Filters): {
   else {
     const [among, part] = [found, plain(text)];
     found = withText(among, withLettersOf(part, among), part, alone, page);
-    // A style sheet or hidden text may lie between the words.
-    if (found.length === 0 && part.includes(" "))
+    // A style sheet or hidden text may lie between the words, and a formula's signs are ours.
+    if (found.length === 0 && /[ ^_/]/.test(part))
       found = withText(among, withWordsOf(part, among), part, alone, page);
   }
 

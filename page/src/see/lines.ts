@@ -1,6 +1,7 @@
 // Gathers pieces of text into runs, with white space as CSS treats it.
 
 import { maskCardNumbers } from "../aria/state";
+import { styleOf } from "../aria/styles";
 import { addState, type Join, type SeenNode } from "./node";
 
 /** How a piece of text is shown. Neighbours merge while these agree. */
@@ -18,6 +19,8 @@ export interface Manner {
 const UNDRAWN = /[\u00ad\u200b\u202a-\u202e\u2060-\u2069\ufeff\ue000-\uf8ff]|\udb40[\udc00-\udc7f]/g;
 const UNUSUAL = /[\u00ad\u200b\u202a-\u202e\u2060-\u2069\ud800-\uf8ff\ufeff]|\d{4}/;
 
+const WORD_GAP_PX = 4;
+
 /** Page text made fit to send. */
 export function cleaned(text: string): string {
   return UNUSUAL.test(text) ? maskCardNumbers(text.replace(UNDRAWN, "").toWellFormed()) : text;
@@ -25,6 +28,19 @@ export function cleaned(text: string): string {
 
 function collapsed(text: string): string {
   return text.replace(/ [\t\n\f\r\u00a0 ]+|[\t\n\f\r\u00a0][\t\n\f\r\u00a0 ]*/g, " ");
+}
+
+function hasRoomBeside(element: Element): boolean {
+  const { marginLeft, paddingLeft, marginRight, paddingRight } = styleOf(element);
+  const sides = [
+    [marginLeft, paddingLeft],
+    [marginRight, paddingRight],
+  ];
+  return sides.some((side) => side.reduce((sum, it) => sum + Number.parseFloat(it), 0) >= WORD_GAP_PX);
+}
+
+function isResized(box: Element): boolean {
+  return styleOf(box).fontSize !== styleOf(box.parentElement ?? box).fontSize;
 }
 
 export class Lines {
@@ -36,7 +52,7 @@ export class Lines {
   private manner: Manner | undefined;
   private preserved = false;
   private hidden = false;
-  private edges: (() => boolean)[] = [];
+  private edges: Element[] = [];
 
   /** Of the run so far. */
   get lastCharacter(): string {
@@ -65,14 +81,16 @@ export class Lines {
     return /^[ -]?\d{4}/.test(text) && /\d{4}[ -]?$/.test(this.run.slice(-5));
   }
 
-  /** Notes the edge of an inline box, which parts words if it has room around it, as a badge does. */
-  edge(hasRoom: () => boolean): void {
-    if (this.source) this.edges.push(hasRoom);
+  /** An inline box parts words if it has room around it, as a badge does, and digits by its size, as cents do. */
+  edge(box: Element): void {
+    if (this.source) this.edges.push(box);
   }
 
   private partAtEdges(next: string): void {
-    const wouldJoin = /[\p{L}\p{N}%]/u.test(this.run.at(-1) ?? "") && /^[\p{L}\p{N}\p{Sc}#]/u.test(next);
-    if (wouldJoin && this.edges.some((hasRoom) => hasRoom())) this.space();
+    const last = this.lastCharacter;
+    const wouldJoin = /[\p{L}\p{N}%]/u.test(last) && /^[\p{L}\p{N}\p{Sc}#]/u.test(next);
+    const parts = (box: Element) => hasRoomBeside(box) || (/^\d\d/.test(last + next[0]) && isResized(box));
+    if (wouldJoin && this.edges.some(parts)) this.space();
     this.edges = [];
   }
 

@@ -45,7 +45,6 @@ const FURTHEST_SIDEWAYS_PX = 4000;
 const LONGEST_FADE_MS = 3000;
 const NOWHERE: Box = { left: 0, top: 0, right: 0, bottom: 0 };
 const EVERYWHERE: Box = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
-const WORD_GAP_PX = 4;
 const PLACED = Aspect.visibility | Aspect.fade | Aspect.place | Aspect.clip | Aspect.overflow;
 
 export function viewport(): Box {
@@ -272,15 +271,6 @@ function overflowed(element: Element, style: CSSStyleDeclaration, sight: Sight):
 function placeOf(box: Box, { region }: Sight): Verdict {
   if (!isRoomy(overlap(box, region.reach))) return "away";
   return isRoomy(overlap(box, region.crop)) ? "seen" : "pending";
-}
-
-export function hasRoomBeside(element: Element): boolean {
-  const { marginLeft, paddingLeft, marginRight, paddingRight } = styleOf(element);
-  const sides = [
-    [marginLeft, paddingLeft],
-    [marginRight, paddingRight],
-  ];
-  return sides.some((side) => side.reduce((sum, it) => sum + Number.parseFloat(it), 0) >= WORD_GAP_PX);
 }
 
 const range = new Range();

@@ -6,7 +6,7 @@ import { looseLabelOf } from "../aria/relations";
 import { partsOfRow } from "../aria/rows";
 import { squeeze } from "../aria/text";
 import { flatParent } from "../dom";
-import type { SeenNode } from "./node";
+import { endOf, type SeenNode } from "./node";
 import { shortened } from "./tidy";
 
 const LONGEST_CONTEXT = 40;
@@ -104,10 +104,31 @@ function labelsAround(nodes: readonly SeenNode[], index: number, card: Node): st
   while (start > index - REACH && isInCard(start - 1)) start--;
   while (end < index + REACH && isInCard(end)) end++;
   const inCard = nodes.slice(start, end).filter((node) => says(node, twin));
+  const inGrid = inCard.length === 0 && headersOf(nodes, twin, card);
+  if (inGrid) return [inGrid];
   const found = inCard.some((node) => node.role !== "button") ? inCard : beside(nodes, index);
   found.sort((a, b) => Number(b.role === "heading") - Number(a.role === "heading"));
   const own = twin.description && twin.name ? [shortened(twin.description, LONGEST_CONTEXT)] : [];
   return [...own, ...found.slice(0, 8).map(labelOf)];
+}
+
+const placesIn = perPass(
+  (nodes: readonly SeenNode[]) => new Map(nodes.map(({ source }, at) => [source, at])),
+);
+
+/** For a twin that shares its row with others: the first words of that row, and those over its column. */
+function headersOf(nodes: readonly SeenNode[], twin: SeenNode, card: Node): string | undefined {
+  if (!(card instanceof HTMLTableCellElement)) return undefined;
+  const wordsIn = (part: Element | null | undefined) => {
+    const start = placesIn(nodes).get(part ?? undefined);
+    const first =
+      start !== undefined && nodes.slice(start, endOf(nodes, start)).find((node) => says(node, twin));
+    return first && !first.control ? labelOf(first) : undefined;
+  };
+  const header = card.closest("table")?.rows[0]?.cells[card.cellIndex];
+  return [wordsIn(card.parentElement), header?.localName === "th" && wordsIn(header)]
+    .filter(Boolean)
+    .join(", ");
 }
 
 function labelOf(node: SeenNode): string {

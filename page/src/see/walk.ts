@@ -21,7 +21,7 @@ import { CONTROLS, isMereShape, isMessage, isSpeck, type Kind, kindOf } from "./
 import { cleaned, Lines } from "./lines";
 import { Mark, type SeenNode } from "./node";
 import { listAreas, listOptions } from "./parts";
-import { hasRoomBeside, type Verdict, verdictOn } from "./sight";
+import { type Verdict, verdictOn } from "./sight";
 import { closeNode, removeUnseen, type Unseen } from "./tidy";
 
 export interface WalkOptions {
@@ -48,6 +48,9 @@ const MARKS = new Map<string, number>([
 /** Native controls that pages hide behind a styled stand-in. */
 const RESTYLED =
   "input:is([type=checkbox], [type=radio], [type=file], [type=range], [role=combobox]), select, label > button";
+
+const POWER = /^([\p{L}\d)] ([-−+]|\d)|\d [a-z]$)/u;
+const INDEX = /^\d \d/;
 
 class Spent extends Error {}
 
@@ -111,10 +114,10 @@ export class Walk {
       if (mark) context = { ...context, marks: context.marks | mark };
     }
 
-    const mayHaveRoom = aspects & Aspect.gap && tag !== "mark";
+    const mayHaveRoom = aspects & (Aspect.gap | Aspect.place) && tag !== "mark";
     if (display !== "inline") this.separate(element, display);
     else if (tag === "tspan" && matches(element, "[y], [dy]")) this.lines.space();
-    else if (mayHaveRoom) this.lines.edge(() => hasRoomBeside(element));
+    else if (mayHaveRoom) this.lines.edge(element);
     const mayEarnNode =
       !isPlain ||
       aspects & (Aspect.attributes | Aspect.cursor | Aspect.overflow) ||
@@ -135,7 +138,7 @@ export class Walk {
       this.visitContent(element, tag, aspects, context);
     }
     if (display !== "inline") this.separate(element, display);
-    else if (mayHaveRoom) this.lines.edge(() => hasRoomBeside(element));
+    else if (mayHaveRoom) this.lines.edge(element);
   }
 
   private omits(context: Context): boolean {
@@ -263,8 +266,8 @@ export class Walk {
   /** Raised or lowered digits would run into what they follow. */
   private markScript(script: Element, context: Context): void {
     const isRaised = script.localName === "sup";
-    const runsOn = isRaised && !script.firstElementChild ? /[\p{L}\d]/u : /\d/;
-    if (runsOn.test(this.lines.lastCharacter) && /^[-−+]?\d/.test(script.textContent))
+    const joint = `${this.lines.lastCharacter} ${script.textContent}`;
+    if ((isRaised ? POWER : INDEX).test(joint) && !script.querySelector("a"))
       this.writeText(isRaised ? "^" : "_", script, context);
   }
 

@@ -102,7 +102,7 @@ impl Action<'_> {
         }
         let Some(cargo) = &course.cargo else { return Ok(None) };
         course.at = goal;
-        receiver.call(call, "drop", json!({ "cargo": cargo, "point": point }))
+        self.ask_after(&receiver, "drop", json!({ "cargo": cargo, "point": point })).map(Option::flatten)
     }
 
     fn follow(&mut self, course: &mut Course, path: &[Point]) -> Result<()> {

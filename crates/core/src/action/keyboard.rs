@@ -72,6 +72,18 @@ impl Action<'_> {
         self.send_keys(agent, label, Recipient::Subject, Chord::parse(chord)?.strokes())
     }
 
+    /// A page does not hear when Tab takes the focus from one foreign frame to another, and names the first.
+    fn focused_frame(&self, named: Agent) -> Result<Agent> {
+        let parent_of = |agent: &Agent| agent.parent().ok().flatten().map(|parent| parent.frame.id.clone());
+        let is_sibling = |other: &Agent| parent_of(other) == parent_of(&named);
+        for agent in [named.clone()].into_iter().chain(named.all().into_iter().filter(is_sibling)) {
+            if agent.call_unless_gone(self.call, "holdsFocus", ())? == Some(true) {
+                return Ok(agent);
+            }
+        }
+        Ok(named)
+    }
+
     /// Follows focus down from the agent's frame; the agent that holds it guards the keys.
     pub(super) fn send_keys(
         &mut self,
@@ -82,7 +94,7 @@ impl Action<'_> {
     ) -> Result<()> {
         let mut agent = agent.clone();
         while let Some(frame) = agent.call::<Option<String>>(self.call, "expectKeys", json!({ "to": to }))? {
-            agent = child_agent(&agent, &frame)?;
+            agent = self.focused_frame(child_agent(&agent, &frame)?)?;
             to = if matches!(to, Recipient::Subject) { Recipient::Focused } else { to };
         }
         self.shield_others(&agent);

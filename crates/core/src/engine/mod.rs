@@ -173,6 +173,13 @@ pub enum Destination {
     },
 }
 
+impl Destination {
+    /// Whether it is back or forward, which may stay within the document.
+    pub fn is_traversal(&self) -> bool {
+        matches!(self, Self::History { to: Revisit::Back | Revisit::Forward, .. })
+    }
+}
+
 #[derive(Clone, Copy)]
 pub enum Revisit {
     Back,

@@ -1,6 +1,6 @@
 //! The lines that changed between two trees.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::{Duration, Instant};
 
@@ -13,7 +13,7 @@ use super::tree::Tree;
 const SEARCH_TIME: Duration = Duration::from_millis(200);
 
 /// Lines of `new` marked `+` (added) or `~` (an element that changed), and lines of `old` marked `-`.
-/// A line that has moved follows the one now above it, marked `=`.
+/// A line that has moved, or that only its place tells from others, follows the one now above it, marked `=`.
 pub fn changed_lines(old: &Tree, new: &Tree, style: Style) -> Vec<Line> {
     let style = Style { scattered: true, ..style };
     let (before, after) = (text::lines(old, style), text::lines(new, style));
@@ -30,7 +30,9 @@ pub fn changed_lines(old: &Tree, new: &Tree, style: Style) -> Vec<Line> {
         lines.iter().filter_map(|line| first_element(tree, line)).collect()
     };
     let (old_elements, new_elements) = (elements(old, &before), elements(new, &after));
-    let old_key_set: HashSet<_> = old_keys.iter().collect();
+    let mut old_uses = HashMap::<u64, usize>::new();
+    old_keys.iter().for_each(|&key| *old_uses.entry(key).or_default() += 1);
+    let new_key_set: HashSet<_> = new_keys.iter().collect();
     let mut changes = Vec::new();
     for (tag, removed, added) in steps.iter().map(|step| step.as_tag_tuple()) {
         if tag == DiffTag::Equal {
@@ -41,13 +43,20 @@ pub fn changed_lines(old: &Tree, new: &Tree, style: Style) -> Vec<Line> {
         }
         let is_gone =
             |line: &&Line| first_element(old, line).is_none_or(|element| !new_elements.contains(&element));
-        let has_moved = |at: usize| !after[at].refs.is_empty() && old_key_set.contains(&new_keys[at]);
+        let was_shown = |at: usize| old_uses.contains_key(&new_keys[at]);
+        let has_moved = |at: usize| !after[at].refs.is_empty() && was_shown(at);
+        let has_namesake = |at: usize| {
+            before[at].refs.is_empty() && (old_uses[&old_keys[at]] > 1 || new_key_set.contains(&old_keys[at]))
+        };
+        let is_unplaced = added.clone().next().is_some_and(was_shown)
+            || added.clone().any(has_moved)
+            || removed.clone().next().is_some_and(has_namesake);
+        if let Some(above) = added.start.checked_sub(1).filter(|_| is_unplaced) {
+            changes.push(marked("= ", &after[above], after[above].indent));
+        }
         let (removed, lines) = (&before[removed], &after[added.clone()]);
         let margin = removed.iter().chain(lines).map(|line| line.indent).min().unwrap_or(0);
         changes.extend(removed.iter().filter(is_gone).map(|line| removal(old, line, margin)));
-        if let Some(above) = added.start.checked_sub(1).filter(|_| added.clone().any(has_moved)) {
-            changes.push(marked("= ", &after[above], after[above].indent));
-        }
         changes.extend(added.zip(lines).map(|(at, line)| {
             let was_there = first_element(new, line).is_some_and(|element| old_elements.contains(&element));
             let mut change = marked(if was_there { "~ " } else { "+ " }, line, margin);

@@ -59,7 +59,7 @@ impl Markdown<'_> {
                 _ => end_paragraph(&mut paragraph, &mut blocks),
             }
             if is_inline {
-                paragraph.push_str(&self.inline(index));
+                append(&mut paragraph, &self.inline(index));
             } else {
                 blocks.extend(self.block(index).into_iter().filter(|block| !block.is_empty()));
             }
@@ -109,7 +109,7 @@ impl Markdown<'_> {
             if !line.is_empty() {
                 line.push_str(self.0.nodes[index].join.as_deref().unwrap_or(line_break));
             }
-            line.push_str(&self.inline(index).replace('\n', " "));
+            append(&mut line, &self.inline(index).replace('\n', " "));
         }
         line
     }
@@ -117,7 +117,9 @@ impl Markdown<'_> {
     fn inline(self, index: usize) -> String {
         let node = &self.0.nodes[index];
         let line_break = if node.is_cell() || node.role == "list" { "<br>" } else { " " };
-        let content = || Some(self.one_line(self.0.descendants(index), line_break)).filter(|content| !content.is_empty());
+        let content = || {
+            Some(self.one_line(self.0.descendants(index), line_break)).filter(|content| !content.is_empty())
+        };
         let label = || content().unwrap_or_else(|| escape(&node.name));
         let address = node
             .url
@@ -130,7 +132,10 @@ impl Markdown<'_> {
             ("link", _) if label().is_empty() => String::new(),
             ("link", Some(address)) => format!("[{}]({address})", label()),
             ("img", _) if node.name.is_empty() => content().unwrap_or_default(),
-            ("img", address) => format!("![{}]({})", escape(&node.name), address.unwrap_or_default()),
+            ("img", address) => {
+                let words = content().map(|content| format!(" {content}")).unwrap_or_default();
+                format!("![{}]({}){words}", escape(&node.name), address.unwrap_or_default())
+            }
             ("deletion", _) => format!("~~{}~~", label()),
             _ if node.is("checked") || node.is("unchecked") => {
                 let label = content().map(|content| format!(" {content}")).unwrap_or_default();
@@ -224,6 +229,8 @@ fn escape(text: &str) -> String {
         let next = characters.peek().copied();
         let is_syntax = match character {
             '`' => true,
+            '~' => next == Some('~') || previous == '~',
+            '&' => is_entity(characters.clone()),
             '\\' => next.is_none_or(|next| next.is_ascii_punctuation()),
             '*' => previous != ' ' || next != Some(' '),
             '_' => !(previous.is_alphanumeric() && next.is_some_and(char::is_alphanumeric)),
@@ -238,6 +245,20 @@ fn escape(text: &str) -> String {
         previous = character;
     }
     escaped
+}
+
+/// Whether these characters after an `&` would make it one.
+fn is_entity(rest: impl Iterator<Item = char>) -> bool {
+    let mut ends = rest.enumerate().filter(|(_, it)| !it.is_ascii_alphanumeric() && *it != '#');
+    ends.next().is_some_and(|(length, end)| length > 1 && end == ';')
+}
+
+/// Adds to a line, where an exclamation mark would turn a link into an image.
+fn append(line: &mut String, next: &str) {
+    if line.ends_with('!') && next.starts_with('[') {
+        line.insert(line.len() - 1, '\\');
+    }
+    line.push_str(next);
 }
 
 /// Keeps a paragraph's lines from turning into headings, quotes or list items.
