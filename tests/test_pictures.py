@@ -121,3 +121,13 @@ def test_resize_reaches_the_page_its_handlers_and_the_picture(page):
         assert js(browser, "seen") == [width, height]
         assert picture(browser)[0].size == (width, height)
     assert failure(browser, "resize", width=0, height=10).code == "INVALID_ARGS"
+
+
+@pytest.mark.parametrize("command", ["screenshot", "pdf"])
+def test_a_file_of_another_kind_is_not_replaced(page, tmp_path, command):
+    browser = page("<p>Page")
+    (tmp_path / "notes.txt").write_text("mine")
+    assert "another kind" in failure(browser, command, path=str(tmp_path / "notes.txt")).message
+    assert (tmp_path / "notes.txt").read_text() == "mine"
+    for _ in range(2):
+        browser.call(command, path=str(tmp_path / "latest"))

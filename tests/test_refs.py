@@ -254,3 +254,9 @@ def test_a_dialogs_sum_may_follow_our_own_clicks(page):
     text = text_of(browser)
     for name in ["More", "More", "Pay"]:
         verified(browser, "click", target=ref_of(text, f'button "{name}"'))
+
+
+def test_a_line_that_is_copied_whole_stands_for_its_ref(page):
+    browser = page(f"{LOG}<button onclick='log.push(1)'>Go</button><button onclick='log.push(2)'>Go</button>")
+    verified(browser, "click", target=text_of(browser).splitlines()[2])
+    assert log_of(browser) == [2]

@@ -336,3 +336,20 @@ def test_a_flag_allows_more_and_a_home_folder_is_not_allowed_by_itself(connect, 
     with connect("--allow-folder", str(outside), folder=home, env={"HOME": str(home)}) as call:
         assert "Private words" in call("browser_open", url=str(outside / "private.html"))
         assert "POLICY_DENIED" in call.fails("browser_open", url="diary.html")
+
+
+def test_a_request_with_half_an_emoji_is_answered(binary):
+    greeting = {
+        "protocolVersion": "2025-06-18",
+        "capabilities": {},
+        "clientInfo": {"name": "a", "version": "1"},
+    }
+    call = {"name": "browser_fill", "arguments": {"target": "a", "text": "\ud83d"}}
+    with subprocess.Popen(
+        [binary, "mcp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as server:
+        for number, (method, params) in enumerate([("initialize", greeting), ("tools/call", call)]):
+            request = {"jsonrpc": "2.0", "id": number, "method": method, "params": params}
+            print(json.dumps(request), file=server.stdin, flush=True)
+            reply = json.loads(server.stdout.readline())
+    assert (reply["id"], reply["error"]["code"]) == (1, -32700)

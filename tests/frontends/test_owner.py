@@ -48,6 +48,7 @@ def test_a_killed_owner_is_reported_and_replaced(fresh, site):
     site.wait_for("/began")
     os.kill(fresh.owner_pid(), signal.SIGKILL)
     assert "may have taken effect" in waiting.communicate()[1]
+    assert "cookies are gone" in fresh.fails("snapshot")
     fresh("open", "about:blank")
 
 

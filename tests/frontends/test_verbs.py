@@ -40,6 +40,7 @@ def test_text_can_come_from_standard_input_or_after_two_dashes(dock, site):
     value = "document.querySelector('textarea').value"
     dock("fill", "textarea", "--stdin", stdin="one\ntwo\n")
     assert dock.data("eval", "--stdin", stdin=value)["value"] == "one\ntwo"
+    assert "no option '--stdn'" in dock.run("fill", "textarea", "--stdn").stderr
     dock("fill", "textarea", "--", "--json")
     assert dock("eval", value) == '"--json"'
 

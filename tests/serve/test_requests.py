@@ -82,6 +82,7 @@ INVALID_SESSIONS = [
     ),
     ({"remote_debugging_port": 80}, "body.remote_debugging_port", "greater_than_equal"),
     ({"remote_debugging_port": 9222}, "body.remote_debugging_port", "value_error"),
+    ({"allow_hosts": ["a.test"]}, "body.allow_hosts", "extra_forbidden"),
     (b'{"hunter2', "body", "json_invalid"),
     (b"[" * 100_000, "body", "json_invalid"),
     (None, "body", "missing"),

@@ -17,6 +17,7 @@ mod replies;
 mod serve;
 mod sessions;
 mod shim;
+mod unparsable;
 mod verbs;
 mod watch;
 

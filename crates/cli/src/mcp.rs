@@ -5,8 +5,9 @@ use std::sync::Arc;
 use clap::Args;
 use parking_lot::Mutex;
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
-    PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, CustomRequest, CustomResult,
+    Implementation, ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
+    ToolAnnotations,
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
@@ -19,7 +20,7 @@ use crate::library::{Arguments, Library};
 use crate::output::Output;
 use crate::replies::{self, ToolResult};
 use crate::sessions::{Session, Sessions};
-use crate::{folders, watch};
+use crate::{folders, unparsable, watch};
 
 #[derive(Args)]
 pub struct Settings {
@@ -45,7 +46,8 @@ pub fn serve(settings: Settings, options: Arguments) -> Result<Output> {
     let runtime =
         tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Failure::internal)?;
     let served = runtime.block_on(async {
-        match server.serve(rmcp::transport::io::stdio_pipes()).await {
+        let (input, output) = rmcp::transport::io::stdio_pipes();
+        match server.serve((unparsable::replaced_in(input), output)).await {
             Ok(service) => service.waiting().await.map(drop).map_err(Failure::internal),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(cause) => Err(Failure::cannot("greet the MCP client", cause)),
@@ -157,6 +159,14 @@ impl ServerHandler for Server {
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
         Ok(ListToolsResult::with_all_items(self.tools.clone()))
+    }
+
+    async fn on_custom_request(
+        &self,
+        request: CustomRequest,
+        _: RequestContext<RoleServer>,
+    ) -> Result<CustomResult, ErrorData> {
+        Err(unparsable::refusal(request))
     }
 
     async fn call_tool(

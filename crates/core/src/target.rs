@@ -64,7 +64,7 @@ impl Target {
     pub fn parse(text: &str) -> Result<Self> {
         arguments::check_length("the target", text, MAX_SELECTOR_CHARS)?;
         let text = text.trim();
-        if let Some(parsed) = Ref::parse(text) {
+        if let Some(parsed) = Ref::parse(text).or_else(|| ref_of_line(text)) {
             return Ok(Self::Ref(parsed));
         }
         // Command lines can only pass the object form as text.
@@ -202,6 +202,13 @@ impl Agent {
     pub fn wait_for_change(&self, call: &Call, limit: Duration) -> Result<()> {
         self.call_unless_gone::<()>(call, "changed", json!({ "limitMs": limit.as_millis() })).map(drop)
     }
+}
+
+/// A line of a snapshot that was copied whole: `e4 textbox "Title"`.
+fn ref_of_line(line: &str) -> Option<Ref> {
+    let (first, rest) = line.split_once(' ')?;
+    let (role, _) = rest.split_once(" \"")?;
+    Ref::parse(first).filter(|_| role.bytes().all(|byte| byte.is_ascii_alphanumeric()))
 }
 
 fn locate_ref(call: &Call, wanted: &Ref) -> Result<Located> {

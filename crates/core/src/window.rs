@@ -136,7 +136,7 @@ impl WindowState {
             (None, None) => return Ok(()),
         };
         Err(Error::new(ErrorCode::DialogOpen, message)
-            .suggest("Answer it with `dialog`.")
+            .suggest("Answer it with `dialog`, which accepts it unless `accept` is false.")
             .with_details(details))
     }
 }

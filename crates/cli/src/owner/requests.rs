@@ -60,11 +60,13 @@ impl Owner {
                     Some(session) => session,
                     None => {
                         let record = self.records.read(name)?;
-                        let idled = record.as_ref().and_then(|record| idled_note(name, record));
+                        let is_gone = self.sessions.get(name).is_none();
+                        let loss =
+                            record.as_ref().filter(|_| is_gone).and_then(|record| loss_note(name, record));
                         if !STARTERS.contains(&command) {
-                            return Err(not_open(name, idled));
+                            return Err(not_open(name, loss));
                         }
-                        *note = idled.unwrap_or_default();
+                        *note = loss.unwrap_or_default();
                         self.open(name, reopened(name, record, options)?, request)?
                     }
                 };
@@ -166,14 +168,17 @@ fn reopened(name: &str, record: Option<Record>, mut options: Arguments) -> Resul
     }
 }
 
-fn idled_note(name: &str, record: &Record) -> Option<String> {
-    let seconds = record.idled_after?;
-    Some(format!(
-        "session `{name}` ended after {seconds} s without a call, and its pages and cookies are gone"
-    ))
+/// `close` leaves a record only of a session that was started.
+fn loss_note(name: &str, record: &Record) -> Option<String> {
+    let how = match record.idled_after {
+        Some(seconds) => format!("ended after {seconds} s without a call"),
+        None if record.started => return None,
+        None => "has ended".into(),
+    };
+    Some(format!("session `{name}` {how}, and its pages and cookies are gone"))
 }
 
-fn not_open(name: &str, idled: Option<String>) -> Failure {
-    Failure::new("APP_NOT_FOUND", idled.unwrap_or_else(|| format!("session `{name}` has no page open")))
+fn not_open(name: &str, loss: Option<String>) -> Failure {
+    Failure::new("APP_NOT_FOUND", loss.unwrap_or_else(|| format!("session `{name}` has no page open")))
         .suggest("Open one first: agent-dock open URL")
 }

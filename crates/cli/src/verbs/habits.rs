@@ -7,7 +7,7 @@ use super::from_verb;
 const SCROLL_STEP: &str = "600";
 
 /// Leading words, and what they stand for. The first that fits is taken.
-const PHRASES: [(&str, &str); 39] = [
+const PHRASES: [(&str, &str); 40] = [
     ("goto", "open"),
     ("navigate", "open"),
     ("go-back", "back"),
@@ -39,6 +39,7 @@ const PHRASES: [(&str, &str); 39] = [
     ("cookies clear", "clear_cookies"),
     ("dialog accept", "dialog"),
     ("dialog dismiss", "dialog --no-accept"),
+    ("dialog cancel", "dialog --no-accept"),
     ("get url", "windows"),
     ("get title", "windows"),
     ("tab new", "open --new-window"),
@@ -96,10 +97,10 @@ pub fn milliseconds(pause: &str) -> Option<u128> {
     pause.strip_suffix("ms").unwrap_or(pause).parse().ok().or_else(|| Some(seconds()?.as_millis()))
 }
 
-/// A ref or an id selector, which nobody means as a picture's file name.
+/// A ref, or an id or class selector, which nobody means as a picture's file name.
 fn is_element(word: &str) -> bool {
     let is_ref = word.strip_prefix('e').is_some_and(|number| number.parse::<u32>().is_ok());
-    is_ref || (word.starts_with(['@', '#']) && !word.contains('.'))
+    is_ref || word.strip_prefix(['@', '#', '.']).is_some_and(|name| !name.contains(['.', '/']))
 }
 
 /// An argument's letter, and its name in other tools.
@@ -124,6 +125,11 @@ pub fn tip(words: &[String]) -> Option<&'static str> {
     Some(match from_verb(words).iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["links", ..] => "`agent-dock read [ROOT]` gives each link's address, and `find --role link` its ref",
         ["find", ref rest @ ..] if rest.contains(&"--root") => "agent-dock find --css 'footer a'",
+        ["press", target, key] if !key.starts_with('-') && !target.starts_with('-') => {
+            "name the key first: agent-dock press Enter --target Search"
+        }
+        ["check", _, "false"] => "agent-dock uncheck TARGET",
+        ["close", name] if !name.starts_with('-') => "agent-dock close --session NAME",
         ["type", _] => "name the field too: agent-dock type Search hello, or type :focus hello",
         ["page_exec", _, argument, ..] if !argument.starts_with("--") || argument == "--selector" => {
             r#"the arguments are one JSON object: agent-dock page_exec DOM.getBoxModel '{"selector": "h1"}'"#

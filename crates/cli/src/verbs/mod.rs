@@ -137,6 +137,21 @@ pub fn grammar(table: &'static Table) -> Command {
     grammar.about(about).mut_subcommand("mcp", |mcp| session_options(table).add_to(mcp))
 }
 
+/// Text may start with dashes, but `fill Password --stdn` must not type that word.
+fn check_no_slip_is_text(verb: &Verb, words: &[String], grammar: Option<&Command>) -> Result<(), String> {
+    let (Verb::Command { arguments, .. }, Some(grammar)) = (verb, grammar) else { return Ok(()) };
+    for word in arguments.values().filter_map(Value::as_str).filter(|word| has_flag(words, word)) {
+        let name = word.strip_prefix("--").and_then(|rest| rest.split('=').next()).unwrap_or_default();
+        let mut options = grammar.get_arguments().filter_map(Arg::get_long);
+        if let Some(option) =
+            options.find(|option| name.len() > 2 && strsim::damerau_levenshtein(option, name) <= 1)
+        {
+            return Err(format!("there is no option '{word}': write '--{option}', or put text after '--'"));
+        }
+    }
+    Ok(())
+}
+
 pub struct CommandLine {
     table: &'static Table,
     /// Clap finishes building a verb when it is first used.
@@ -159,6 +174,9 @@ impl CommandLine {
             Some(spec) => self.command(spec, own, input),
             None => self.session_verb(own, &mut session),
         };
+        let verb = verb.and_then(|verb| {
+            check_no_slip_is_text(&verb, words, grammar.find_subcommand(name)).map(|()| verb)
+        });
         let verb = verb.map_err(|message| match grammar.find_subcommand_mut(name) {
             Some(command) => command.error(ErrorKind::InvalidValue, message),
             None => clap::Error::raw(ErrorKind::InvalidValue, message),

@@ -1,5 +1,7 @@
 //! Pictures and PDFs of the page, and the size that it is drawn at.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 use base64::Engine;
@@ -71,9 +73,26 @@ fn as_base64<S: serde::Serializer>(bytes: &Option<Vec<u8>>, serializer: S) -> Re
 impl Delivered {
     fn new(bytes: Vec<u8>, path: Option<&Path>) -> Result<Self> {
         let Some(path) = path else { return Ok(Self { path: None, bytes: Some(bytes) }) };
+        check_replaceable(path, &bytes)?;
         files::save(path, &bytes)?;
         Ok(Self { path: Some(path.display().to_string()), bytes: None })
     }
+}
+
+/// A slip of the name must not put a picture in place of someone's notes.
+fn check_replaceable(path: &Path, bytes: &[u8]) -> Result<()> {
+    let is_so_named = ["png", "jpg", "jpeg", "pdf"].contains(&ending_of(Some(path)).as_str());
+    let mut start = [0; 3];
+    let has_content = path.is_file()
+        && File::open(path).and_then(|mut file| file.read(&mut start)).is_ok_and(|count| count > 0);
+    if is_so_named || !has_content || bytes.starts_with(&start) {
+        return Ok(());
+    }
+    Err(Error::invalid(format!("{} is a file of another kind, which this would replace", path.display())))
+}
+
+fn ending_of(path: Option<&Path>) -> String {
+    path.and_then(Path::extension).unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 impl Command for Screenshot {
@@ -106,7 +125,7 @@ impl Command for Screenshot {
 }
 
 fn choose_format(asked: Option<Format>, path: Option<&Path>) -> Result<Format> {
-    let ending = path.and_then(Path::extension).unwrap_or_default().to_string_lossy().to_lowercase();
+    let ending = ending_of(path);
     let implied = match ending.as_str() {
         "png" => Some(Format::Png),
         "jpg" | "jpeg" => Some(Format::Jpeg),
@@ -144,6 +163,9 @@ impl Command for Pdf {
 
     fn run(self, call: &Call) -> Result<Delivered> {
         let path = self.path.map(|path| call.path(&path)).transpose()?;
+        if let ending @ ("png" | "jpg" | "jpeg") = ending_of(path.as_deref()).as_str() {
+            return Err(Error::invalid(format!("a PDF is not .{ending}")).suggest("Use `screenshot`."));
+        }
         let window = Agent::main(&call.window()?, &call.deadline)?.window;
         let folder = tempfile::tempdir().map_err(|cause| Error::file("make a temporary folder", &cause))?;
         let printed = folder.path().join("page.pdf");

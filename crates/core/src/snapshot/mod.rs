@@ -36,7 +36,8 @@ pub const DEFAULT_MAX_CHARS: usize = 20_000;
 const FRAMING_CHARS: usize = 100;
 const LONGEST_TITLE: usize = 100;
 const BEHIND_MODAL: &str = "(the page behind the dialog is left out)";
-const OUT_OF_TIME: &str = "(the page is too large or too slow to read in full: use root)";
+const OUT_OF_TIME: &str =
+    "(the page could not be read in full in the time given: use root, or raise timeout_ms)";
 const OUTLINE: &str = "outline of the rest (use a ref as root):";
 
 #[derive(Debug, Default, Serialize, JsonSchema)]

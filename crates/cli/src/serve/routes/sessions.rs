@@ -1,5 +1,6 @@
 //! Sessions and their windows.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
@@ -11,6 +12,7 @@ use serde_json::{Value, json};
 use super::cookies::Restore;
 use super::{URL_PATTERN, number};
 use crate::failure::Failure;
+use crate::library::Library;
 use crate::serve::hosted::{DEFAULT_TIMEOUT, Hosted, Visit};
 use crate::serve::problem::{Answer, Problem};
 use crate::serve::process::Process;
@@ -48,6 +50,9 @@ pub struct NewSession {
     /// Refused, since WebKit's inspector cannot be opened for one session alone.
     #[schemars(range(min = 1024, max = 65535))]
     remote_debugging_port: Option<u16>,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    unknown: BTreeMap<String, IgnoredAny>,
 }
 
 fn usual_title() -> String {
@@ -177,6 +182,16 @@ pub fn create_session(request: &Request, new: NewSession) -> Answer<Session> {
             "body.remote_debugging_port",
             "value_error",
             NO_INSPECTOR,
+        )]));
+    }
+    // Other unknown fields are ignored, but a client that sets `allow_hosts` counts on it.
+    let options = &Library::load()?.table()?.session_options["properties"];
+    if let Some(name) = new.unknown.keys().find(|name| options.get(name).is_some()) {
+        let rule = "is set for every session, by a flag of `agent-dock serve`";
+        return Err(Problem::invalid(vec![FieldError::new(
+            &format!("body.{name}"),
+            "extra_forbidden",
+            rule,
         )]));
     }
     let server = request.server;

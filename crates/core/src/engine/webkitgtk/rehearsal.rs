@@ -6,7 +6,7 @@
 use gtk::{glib, prelude::*};
 use webkit2gtk::{LoadEvent, UserContentManager, UserContentManagerExt, WebView, WebViewExt};
 
-use super::{agent_channel, script};
+use super::{agent_channel, script, view};
 
 const PAGE: &str = include_str!("rehearsal.html");
 const PROMPTER: &str = include_str!("../../../../../page/dist/prompter.js");
@@ -17,7 +17,7 @@ pub(super) fn start_beside(ready: &WebView) {
         manager.add_script(&script::for_agent_world(source));
     }
     manager.add_script(&script::probe());
-    let view = WebView::builder().related_view(ready).user_content_manager(&manager).build();
+    let view = view::beside(ready, &manager);
     let end = |view: &WebView| {
         let view = view.clone();
         // SAFETY: nothing uses the view after its page, and its signal has returned by then.

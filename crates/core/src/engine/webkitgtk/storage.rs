@@ -14,7 +14,7 @@ use javascriptcore::ValueExt;
 use webkit2gtk::{LoadEvent, UserContentManager, WebView, WebViewExt};
 
 use super::ui_thread::guarded;
-use super::view::{Page, View};
+use super::view::{self, Page, View};
 use crate::engine::Done;
 use crate::state::origin_of;
 use crate::{Error, ErrorCode, Result};
@@ -49,10 +49,7 @@ impl View {
     pub fn merge_storage(&self, additions: Vec<(String, String)>, done: Done<Vec<String>>) {
         self.with_page(done, |page, done| {
             page.profile.origins.0.borrow_mut().extend(additions.iter().map(|(origin, _)| origin.clone()));
-            let spare = WebView::builder()
-                .related_view(&page.webview)
-                .user_content_manager(&UserContentManager::new())
-                .build();
+            let spare = view::beside(&page.webview, &UserContentManager::new());
             let tour = Rc::new(RefCell::new(Tour {
                 spare: spare.clone(),
                 additions,

@@ -9,8 +9,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use gtk::glib;
 use gtk::prelude::*;
 use webkit2gtk::{
-    CacheModel, HardwareAccelerationPolicy, SettingsExt, WebContextExt, WebProcessTerminationReason, WebView,
-    WebViewExt, WebsiteDataManager, WebsiteDataManagerExt,
+    CacheModel, HardwareAccelerationPolicy, SettingsExt, UserContentManager, WebContextExt,
+    WebProcessTerminationReason, WebView, WebViewExt, WebsiteDataManager, WebsiteDataManagerExt,
 };
 
 use super::process::{self, WebProcess};
@@ -257,6 +257,12 @@ impl PageHandle {
     pub fn with<T: Default>(&self, body: impl FnOnce(&Rc<Page>) -> T) -> T {
         guarded(|| self.0.upgrade().map(|page| body(&page)).unwrap_or_default())
     }
+}
+
+/// A view for our own use in the process of `other`. With other settings, it would get a process of its own.
+pub(super) fn beside(other: &WebView, scripts: &UserContentManager) -> WebView {
+    let settings = WebViewExt::settings(other).unwrap_or_default();
+    WebView::builder().related_view(other).settings(&settings).user_content_manager(scripts).build()
 }
 
 pub(super) fn configure(webview: &WebView) {
