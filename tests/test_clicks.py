@@ -362,3 +362,17 @@ def test_two_clicks_that_make_no_double_click_are_not_verified(page):
     browser = page("<ul onclick='this.innerHTML = this.innerHTML'><li>Item</ul>")
     result = browser.call("click", target="Item", count=2)
     assert result["disposition"]["delivery"] == "delivered_unverified" and "double click" in note_of(result)
+
+
+def test_a_right_click_whose_menu_opens_under_the_pointer(page):
+    browser = page(f"""{LOG}<p id=row style="height: 80px">File</p>
+        <div id=menu hidden style="position: fixed; width: 60px; height: 20px">Rename</div>
+        <script>row.oncontextmenu = (e) => {{ log.push(1); menu.hidden = false; e.preventDefault();
+          Object.assign(menu.style, {{left: `${{e.x - 2}}px`, top: `${{e.y - 2}}px`}}) }}</script>""")
+    verified(browser, "click", target="#row", button="right")
+    assert log_of(browser) == [1]
+
+
+def test_a_check_that_the_page_makes_for_itself_is_no_complaint(page):
+    browser = page('<form><input required><button type=button onclick="form.checkValidity()">Help</button>')
+    assert note_of(verified(browser, "click", target="Help")) == ""

@@ -143,10 +143,21 @@ def test_options_with_no_role_beside_a_list_of_no_size(page):
 
 
 def test_one_label_in_two_groups_is_ambiguous(page):
-    groups = "".join(f"<optgroup label={state}><option>Salem</optgroup>" for state in ["MA", "OR"])
+    groups = "".join(
+        f"<optgroup label={state}><option value={state}>Salem</optgroup>" for state in ["MA", "OR"]
+    )
     browser = page(f"<select id=f><option>-{groups}</select>")
     error = refused(browser, "select", target="#f", values=["Salem"])
     assert [it["name"] for it in error.details["candidates"]] == ["MA: Salem", "OR: Salem"]
     assert '"MA: Salem" "OR: Salem"' in text_of(browser)
     verified(browser, "select", target="#f", values=["OR: Salem"])
     assert js(browser, "f.selectedIndex") == 2
+
+
+def test_records_below_a_list_are_no_chips(page):
+    row = "<li>{} <button onclick='parentNode.remove()'>Remove</button>"
+    html = input_list(f"team.insertAdjacentHTML('beforeend', `{row.format('${target.innerText}')}`)")
+    html = html.replace("</div>", f"<ul id=team>{row.format('Ann')}</ul></div>", 1)
+    browser = page(html.replace("role=listbox", "role=listbox aria-multiselectable=true"))
+    browser.call("select", target="#f", values=["Pear"])
+    assert js(browser, "team.children.length") == 2

@@ -171,6 +171,12 @@ def test_a_tab_leads_from_one_line_to_the_next_field_but_presses_no_button(page)
     assert js(browser, "[f.value, g.value, log]") == ["a", "b", []]
 
 
+def test_tabs_lead_through_lists_and_boxes(page):
+    browser = page("<input id=f><select id=g><option>aa<option>bb</select><input id=h type=checkbox>")
+    browser.call("type", target="#f", text="a\tb\t ")
+    assert js(browser, "[f.value, g.value, h.checked]") == ["a", "bb", True]
+
+
 def test_text_that_is_rewritten_as_it_is_submitted_is_not_verified(page):
     browser = page(f"""{LOG}<form onsubmit="log.push(f.value); f.value = ''; return false">
         <input id=f onchange="value = Math.min(value, 5)"></form>""")

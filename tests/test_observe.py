@@ -22,7 +22,6 @@ def observed(browser, **args):
     [
         "show()",
         "setTimeout(show, '300')",
-        "setTimeout(show, 1000)",
         "requestAnimationFrame(() => requestAnimationFrame(() => show()))",
         "fetch('/slow').then((it) => it.text()).then(show)",
         "setTimeout(async () => { await fetch('/slow'); await fetch('/slow'); setTimeout(show, 80) }, 80)",

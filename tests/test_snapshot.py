@@ -40,6 +40,11 @@ CASES = {
         " in 1999<sup><a href=#n>3</a></sup>",
         ['"$19 99 in 1999"', 'link "3"'],
     ),
+    "a chart's marks and a canvas's table": (
+        "<svg><path role=graphics-symbol aria-label='Jan: 3' d='M0,0h50v50Z'/></svg>"
+        "<canvas><table><tr><td>Oslo</td></tr></table></canvas>",
+        ['graphics-symbol "Jan: 3"', "canvas unreadable", " table", '  | hidden "Oslo"'],
+    ),
     "a reading follows its word": (
         "<p><ruby>東京<rt>とうきょう</rt></ruby>に行く",
         ['"東京(とうきょう)に行く"'],

@@ -182,3 +182,11 @@ def test_a_box_whose_label_is_nearly_all_link(page):
     )
     verified(browser, "check", target="#f")
     assert js(browser, "[f.checked, location.hash]") == [True, ""]
+
+
+def test_a_drawn_slider_that_commits_on_a_key(page):
+    browser = page("""<input id=f type=range value=20 onkeyup="window.committed = value"
+        style="position: absolute; clip: rect(0 0 0 0)">""")
+    for value in ["55", "0", "100"]:
+        verified(browser, "fill", target="#f", text=value)
+        assert js(browser, "committed") == value

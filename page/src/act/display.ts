@@ -1,14 +1,15 @@
 // How a list that the page draws presents what is chosen: as its own text, or as text or chips beside its input.
 
-import { childrenOf, contains } from "../aria/native";
+import { childrenOf, contains, matches } from "../aria/native";
 import { squeeze } from "../aria/text";
 import { isRendered } from "../aria/visibility";
-import { allElements, flatContains, flatParent } from "../dom";
+import { allElements, flatClosest, flatContains, flatParent } from "../dom";
 import { innermost } from "../locate";
 import { fold } from "../wording";
 import { takesText } from "./fields";
 
 const LEVELS_AROUND_INPUT = 3;
+const ROW_SHARE = 0.8;
 const FIELDS = "input:not([type=hidden], [aria-hidden=true], [tabindex='-1']), [role=combobox]";
 const POPUPS = "[role=listbox], [role=menu], [role=option]";
 const REMOVERS = "button, [role=button], [class*=remove i], [class*=close i], [class*=delete i]";
@@ -57,6 +58,20 @@ export function chipSaying(control: Element, label: string): Element | undefined
     if (removerOf(part) && (!chip || othersLike(chip).length === 0)) chip = part;
   }
   return chip;
+}
+
+/** A chip flows with the input. A row of a list of records below it, whose button deletes that record, does not. */
+export function liesInField(chip: Element, control: Element): boolean {
+  const field = flatClosest(chip, (above) => flatContains(above, control));
+  const isNear = field === chip.parentElement || field === chip.parentElement?.parentElement;
+  const isRow =
+    matches(chip, "tr") || chip.getBoundingClientRect().width > ROW_SHARE * (field?.clientWidth || Infinity);
+  const input = control.getBoundingClientRect();
+  const adjoins = (other: Element) => {
+    const { top, bottom, height } = other.getBoundingClientRect();
+    return top < input.bottom && bottom + height > input.top;
+  };
+  return isNear && !isRow && [chip, ...othersLike(chip)].some(adjoins);
 }
 
 /** Its text, without that of its remover. */

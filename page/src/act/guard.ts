@@ -117,6 +117,9 @@ function hearForm({ type, target, isTrusted }: Event): void {
     return;
   }
   const field = target as HTMLInputElement;
+  // A page's own `checkValidity()` sends this event too.
+  const pressed = armed.targets.get("click")?.at(-1)?.closest<HTMLButtonElement>("button, input");
+  if (armed.lastKey?.key !== "Enter" && !/^(submit|image)$/.test(pressed?.type ?? "")) return;
   const label = field.labels?.[0]?.innerText.trim() || field.getAttribute("aria-label") || field.name;
   armed.note ??= `the field ${JSON.stringify(label)} is not valid: ${field.validationMessage}`;
 }

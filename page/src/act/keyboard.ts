@@ -120,7 +120,7 @@ export async function blur(): Promise<boolean> {
 }
 
 /** Core's `Recipient`. */
-type Recipient = "subject" | "focused" | "any_field" | "popup";
+type Recipient = "subject" | "focused" | "any_field" | "any_input" | "popup";
 
 /** Arms the guard, unless focus is in a child frame: then this returns that frame's id. */
 export function expectKeys({ to }: { to: Recipient }): string | undefined {
@@ -130,7 +130,8 @@ export function expectKeys({ to }: { to: Recipient }): string | undefined {
   if (to === "focused" || !hasSubject()) begin(focused);
   const element = to === "popup" ? focused : currentSubject().element;
   if (to === "popup") keepOpenAround(currentSubject().element);
-  if (to === "any_field") arm((hit) => matches(hit, ":read-write") || flatContains(element, hit));
+  const fields = to === "any_input" ? ":read-write, select, [type=checkbox], [type=radio]" : ":read-write";
+  if (to.startsWith("any_")) arm((hit) => matches(hit, fields) || flatContains(element, hit));
   else arm((hit, { passed, stopped }) => passed > 0 || (stopped === 0 && flatContains(element, hit)));
   watchSubmission(element);
   return undefined;

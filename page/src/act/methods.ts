@@ -26,7 +26,7 @@ import {
 import { prepareScroll, scrollByScript, scrolled, scrollIntoView } from "./scroll";
 import { findOption, findSurplus, isLeftOpen, isListOpen, prepareSelect } from "./select";
 import { quiet } from "./settle";
-import { shortfall } from "./stepper";
+import { nudges, shortfall } from "./stepper";
 import { readBack, readBackNow } from "./subject";
 import { sweepGestures } from "./sweep";
 import {
@@ -44,7 +44,7 @@ import { chooserOpened, prepareUpload } from "./upload";
 
 export const actMethods = {
   ...{ checkFrame, focusFrame, keyArrived, prepareBlur, blur, prepareInsertion, insertText, commitEdit },
-  ...{ prepareTypingInCell, holdsFocus },
+  ...{ prepareTypingInCell, holdsFocus, nudges },
   ...{ shield, standDown, readBack, readBackNow, quiet, sweepGestures },
   ...{ aim, aimAt, aimThroughFrame, aimRelease, pressed, clicked, clickDirectly, hovered, prepareToggle },
   ...{ focus, expectKeys, keyed, prepareFill, replaceText, replaceAndReadBack, shortfall, prepareTyping },

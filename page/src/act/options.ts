@@ -22,7 +22,10 @@ export function labelOf(option: Element): string {
 
 /** By label, then by value, and then by group and label or by a label's first line. Never by a mere part: "Niger" is not "Nigeria". */
 export function optionFor<E extends Element>(options: E[], wanted: string): E | undefined {
-  const valueOfOption = (option: E) => option.getAttribute("value") ?? option.getAttribute("data-value");
+  const valueOfOption = (option: E) =>
+    option instanceof HTMLOptionElement
+      ? option.value
+      : (option.getAttribute("value") ?? option.getAttribute("data-value"));
   const tests = [
     (option: E) => labelOf(option) === wanted,
     (option: E) => valueOfOption(option) === wanted,

@@ -108,7 +108,8 @@ function expectPress(target?: Query, had?: RegExp): void {
     if (!/^(pointer|mouse)up$/.test(event.type) || !element.isConnected || isOn(element, hit))
       return isRepeat;
     // Leaving a field may put an error under it, which pushes the button away.
-    if (event.type === "pointerup" && !isCaptured(event, hit) && guard.passed === 1 && hitOn(element)) {
+    const isOfClick = event.type === "pointerup" && (event as PointerEvent).button === 0;
+    if (isOfClick && !isCaptured(event, hit) && guard.passed === 1 && hitOn(element)) {
       aimed.owed = "release";
       guard.isStopping = true;
       return true;

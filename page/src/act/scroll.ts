@@ -9,7 +9,7 @@ import { nextFrame } from "../lifecycle";
 import { boxOf, overlap, viewport } from "../see/sight";
 import { preflight, visible } from "./preflight";
 import { centre, elementAt, type Point, pointsOn, reach } from "./reach";
-import { type Aimed, begin, currentSubject, hold, MET, setGoal, turnTo } from "./subject";
+import { type Aimed, begin, currentSubject, type Finding, hold, MET, setGoal, turnTo } from "./subject";
 
 type Axis = "x" | "y";
 
@@ -71,7 +71,7 @@ function scrollerMeantBy(element: Element, axis: Axis, isToEdge: boolean): Eleme
   const scroller = scrollerFor(element, axis);
   if (scroller && flatContains(element, scroller)) return scroller;
   const crops = /hidden/.test(overflowOf(element, axis)) && spareOf(element, axis) > SLIGHT_CROP_PX;
-  if (isToEdge) return crops ? element : scroller;
+  if (isToEdge) return scroller ?? (crops ? element : undefined);
   const drawing = matches(element, "canvas, svg") ? element : element.querySelector("canvas, svg");
   const isDrawing = drawing !== null && area(drawing) * 2 >= area(element);
   return crops || isDrawing || roleOf(element) === "application" ? undefined : scroller;
@@ -84,6 +84,17 @@ function positionOf(scroller: Element): Point {
 function describePosition(scroller: Element, axis: Axis): string {
   const name = scroller === root() ? "the page" : describe(scroller);
   return `${name} is at ${axis}=${positionOf(scroller)[axis]} of ${spareOf(scroller, axis)}`;
+}
+
+/** Judges a turn of the wheel that the element may take for itself, or leave to the box around it. */
+function anyMoveAround(element: Element, axis: Axis): () => Finding {
+  const boxes = [element, scrollerAround(element, axis) ?? element];
+  const before = boxes.map((box) => positionOf(box)[axis]);
+  return () => {
+    const moved = boxes.find((box, at) => positionOf(box)[axis] !== before[at]);
+    if (moved) return { ...MET, note: describePosition(moved, axis) };
+    return { verdict: "unknown", note: "nothing there scrolls, so the page only got the wheel's event" };
+  };
 }
 
 interface Scroll extends Aimed {
@@ -115,17 +126,7 @@ export async function prepareScroll(request: Scroll): Promise<Route> {
   if (!scroller) {
     if (edge) return { by: "nothing", note: "nothing scrolls: all of it is in view" };
     const at = target ? await reach(element, { checks: [] }) : { x: innerWidth >> 1, y: innerHeight >> 1 };
-    const before = JSON.stringify(positionOf(element));
-    const unknown = {
-      verdict: "unknown",
-      note: "it has no scroll bar, so it only got the wheel's event",
-    } as const;
-    setGoal(
-      element,
-      (it) =>
-        JSON.stringify(positionOf(it)) === before ? unknown : { ...MET, note: describePosition(it, axis) },
-      false,
-    );
+    setGoal(element, anyMoveAround(element, axis), false);
     return { by: "wheel", at, distance: by };
   }
   turnTo(scroller);

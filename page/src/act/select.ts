@@ -25,7 +25,7 @@ import {
   unwantedChips,
   withText,
 } from "./choice";
-import { chipSaying, labelOfChip, removerOf } from "./display";
+import { chipSaying, labelOfChip, liesInField, removerOf } from "./display";
 import { takesText } from "./fields";
 import { notShutOut } from "./keyboard";
 import { labelOf, needsOneValue, noSuchOption, optionFor, prepareNative } from "./options";
@@ -122,7 +122,7 @@ export async function findOption(request: { value: string }): Promise<boolean> {
   turnTo(control);
   // A list with chips may no longer offer what is chosen.
   const chip = chipSaying(control, value);
-  if (!chip) throw noSuchOption(control, value, [...seen]);
+  if (!chip || !liesInField(chip, control)) throw noSuchOption(control, value, [...seen]);
   picked.set(value, chip);
   return false;
 }
@@ -150,7 +150,9 @@ export function findSurplus(): "option" | "out_of_sight" | "none" {
     return "option";
   }
   // Beside any other list they may be records, which their buttons would delete.
-  const chip = current().takesSeveral && unwantedChips().find((it) => !released.has(fold(labelOfChip(it))));
+  const chip =
+    current().takesSeveral &&
+    unwantedChips().find((it) => liesInField(it, control) && !released.has(fold(labelOfChip(it))));
   if (chip) {
     released.add(fold(labelOfChip(chip)));
     turnTo(removerOf(chip) ?? chip);

@@ -1,5 +1,6 @@
 // Sliders and spin buttons that a page draws, which take a value only by their arrow keys.
 
+import { matches } from "../aria/native";
 import { AgentError } from "../errors";
 import { describe } from "../identity";
 import { currentSubject, MET, setGoal } from "./subject";
@@ -33,4 +34,16 @@ export function prepareStepper(element: Element, text: string): "stepper" {
 /** How far a slider is below the wanted value. */
 export function shortfall(): number {
   return wantedNumber - numberOf(currentSubject().element, "aria-valuenow") || 0;
+}
+
+/** Whether it is a native slider that is clipped away behind one that the page draws. */
+export function isUnderThumb(element: Element): boolean {
+  const clips = (it: Element | null) => it !== null && getComputedStyle(it).clip !== "auto";
+  return matches(element, "input[type=range]") && (clips(element) || clips(element.parentElement));
+}
+
+/** Two keys that take the slider away from its value and back. */
+export function nudges(): string[] {
+  const { valueAsNumber, min } = currentSubject().element as HTMLInputElement;
+  return valueAsNumber <= Number(min) ? ["ArrowUp", "ArrowDown"] : ["ArrowDown", "ArrowUp"];
 }

@@ -16,7 +16,7 @@ import {
 } from "./fields";
 import { hasFocus, takesFocus } from "./keyboard";
 import { type Check, editable, preflight } from "./preflight";
-import { prepareStepper } from "./stepper";
+import { isUnderThumb, prepareStepper } from "./stepper";
 import {
   type Aimed,
   announceChange,
@@ -38,7 +38,7 @@ const keepsFocus: Check = [
 ];
 
 /** Core's `Field`. */
-type Field = "text" | "editor" | "list" | "stepper";
+type Field = "text" | "editor" | "list" | "stepper" | "thumb";
 
 let pendingText = "";
 
@@ -59,6 +59,7 @@ export function prepareFill(request: Aimed & { text: string }): Field {
     pendingText,
   );
   watchForChange(element);
+  if (isUnderThumb(element)) return "thumb";
   return (isEditingHost(element) && !part) || isProxy(element) ? "editor" : "text";
 }
 

@@ -6,6 +6,7 @@ import { isRendered } from "../aria/visibility";
 import { allElements } from "../dom";
 import { AgentError } from "../errors";
 import { describe } from "../identity";
+import { boxOf, isRoomy } from "../see/sight";
 import { editable, preflight } from "./preflight";
 import { type Aimed, hold, MET, setGoal, turnTo } from "./subject";
 
@@ -41,11 +42,13 @@ interface Standing {
   is_key_first: boolean;
 }
 
-function isArrow(part: Element): boolean {
-  const isSoCalled = /switcher|toggle|expand|arrow|caret|chevron|twist/i.test(
-    part.getAttribute("class") ?? "",
-  );
-  return isSoCalled && part.textContent.trim() === "";
+/** It leads the item's words. */
+function isArrow(part: Element, item: Element): boolean {
+  if (!/switcher|toggle|expand|caret|chevron|twist/i.test(part.getAttribute("class") ?? "")) return false;
+  const upToIt = new Range();
+  upToIt.setStart(item, 0);
+  upToIt.setEndAfter(part);
+  return upToIt.toString().trim() === "";
 }
 
 function isBox(part: Element): boolean {
@@ -53,8 +56,10 @@ function isBox(part: Element): boolean {
 }
 
 /** A part of the tree item itself, and not of an item below it. */
-function partOf(item: Element, fits: (part: Element) => boolean): Element | undefined {
-  return allElements(item).find((it) => fits(it) && it.closest("[role=treeitem]") === item && isRendered(it));
+function partOf(item: Element, fits: (part: Element, item: Element) => boolean): Element | undefined {
+  return allElements(item).find(
+    (it) => fits(it, item) && it.closest("[role=treeitem]") === item && isRendered(it) && isRoomy(boxOf(it)),
+  );
 }
 
 export function prepareToggle(request: Toggle): Standing {

@@ -4,7 +4,7 @@ import { apply, getter, hook, now, Promise, unbind } from "./builtins";
 import { send } from "./port";
 
 /** A longer timer ends something, such as a toast, more often than it completes it. */
-const LONGEST_DELAY_MS = 1000;
+const LONGEST_DELAY_MS = 999;
 /** Up to here a timer that repeats is an animation, and beyond it a clock. */
 const LONGEST_STEP_MS = 50;
 const FRAME_MS = 16;
@@ -76,10 +76,7 @@ function follow(name: "setTimeout" | "setInterval" | "requestAnimationFrame"): v
     };
     const id = native() as number;
     const key = isFrame ? -id : id;
-    // At a load, or in an interval, a full second is a clock's.
-    const mayTakeLongest = name === "setTimeout" && action > 1;
-    if (cause === action && (mayTakeLongest ? delay <= LONGEST_DELAY_MS : delay < LONGEST_DELAY_MS))
-      jobs[key] = now() + delay;
+    if (cause === action && delay <= LONGEST_DELAY_MS) jobs[key] = now() + delay;
     return id;
   });
 }

@@ -9,13 +9,13 @@ import { CONTROLS } from "../see/kinds";
 import { knownShadowRoots } from "../shadows";
 import { isWholePage } from "./place";
 import { textsIn } from "./texts";
-import { DIALOGS, HEADINGS, headingIn, wordsOf } from "./titles";
+import { DIALOGS, HEADINGS, headingIn, withoutCounts, wordsOf } from "./titles";
 
 const AROUND_CONTENT = "nav, aside, footer, [role=navigation], [role=search], [role=tablist]";
 const SECTIONS = `${DIALOGS}, section, article, [role=region]`;
-/** All numbers but a year or a record's own: the heading of a list counts its rows in many ways. */
-const TALLIES = /(#\d+|(?<=\p{L} )\d{4,}$)|\d[\d,.]*|s\b/gu;
-
+/** Words, and a year or a record's own number. The heading of a list counts its rows in many ways. */
+const TELLING = /\p{L}+|#\d+|(?<=\p{L} )\d{4,}$/gu;
+const MOST_WORDS = 8;
 const MOST_SPANNED = 20;
 
 const mainHeading = perPass((_: Document) => document.querySelector("h1"));
@@ -28,9 +28,19 @@ function follows(element: Element, heading: Element): boolean {
   return (heading.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0;
 }
 
-const viewUnder = perPass((heading: Element) => [document.URL, textsIn(heading).join()].map(digest));
+const viewUnder = perPass((heading: Element) =>
+  [document.URL, withoutCounts(textsIn(heading).join(" "))].map(digest),
+);
 
-const sectionUnder = perPass((heading: Element) => digest(wordsOf(heading).replace(TALLIES, "$1")));
+/** Each word ends in a dot. None for a heading that is itself a count. */
+const sectionUnder = perPass((heading: Element): string => {
+  const isCount = /^\d+ \p{Ll}/u.test(textsIn(heading).join(" "));
+  const words = isCount ? [] : (wordsOf(heading).match(TELLING) ?? []);
+  return words
+    .slice(0, MOST_WORDS)
+    .map((word) => `${word.replace(/s$/, "")}.`)
+    .join("");
+});
 
 /** The heading of the nearest dialog or section around the element. */
 const headingAbove = perPass((element: Element): Element | undefined => {
@@ -67,7 +77,7 @@ function headOf(row: Element): Element | undefined {
 
 const hasSpans = perPass((_: Document) => document.querySelector("[rowspan]") !== null);
 
-/** Digests of the address, the main heading and, for a control in a `row`, the heading over that. */
+/** For a control in a `row`, the heading over that. Then digests of the address and the main heading. */
 export function settingOf(element: Element, row?: Element): string {
   if (element instanceof HTMLAnchorElement || !CONTROLS.has(roleOf(element))) return "";
   const main = mainHeading(document);
@@ -86,10 +96,13 @@ const headings = perPass((_: Document) => {
  * main heading with what is typed. Both change with the record.
  */
 export function isStillSet(setting: string, row: Element | undefined): boolean {
-  const [section, ...view] = setting.split(",");
-  const isIt = (heading: Element | undefined) =>
-    heading && sectionUnder(heading) === section && isRendered(heading);
-  if (section && !isIt(row && headOf(row)) && !headings(document).some(isIt)) return false;
+  const [section = "", ...view] = setting.split(",");
+  const head = section && row && headOf(row);
+  // A heading may gain or lose a few words at its end.
+  const isIt = (heading: Element) =>
+    sectionUnder(heading).startsWith(section) ||
+    (heading === head && section.startsWith(sectionUnder(heading)));
+  if (head && !isIt(head) && !headings(document).some((it) => isIt(it) && isRendered(it))) return false;
   const main = view.length > 0 && mainHeading(document);
   return !main || viewUnder(main).some((now, at) => now === view[at]);
 }

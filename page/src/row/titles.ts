@@ -16,27 +16,29 @@ const BADGE = /^\d{1,2}\+?$/;
 
 export const headingIn = perPass((holder: Element) => holder.querySelector(HEADINGS));
 
-/** The texts in a holder, but for ages and the words on its buttons. */
-function statementsIn(holder: Element): string[] {
-  const labels = [...holder.querySelectorAll(BUTTONS)].flatMap(textsIn);
+/** The texts in a holder, but for ages and the words in its `asides`. */
+function statementsIn(holder: Element, asides: string): string[] {
+  const labels = [...holder.querySelectorAll(asides)].flatMap(textsIn);
   return textsIn(holder).filter((text) => !TICKING.test(text) && !labels.includes(text));
 }
 
 export function wordsOf(heading: Element): string {
-  const said = statementsIn(heading);
+  const said = statementsIn(heading, `${BUTTONS}, small, sup, [class*=badge i]`);
   // An accordion's heading is all button.
   const pieces = said.some(isWordy) ? said : textsIn(heading).filter(isWordy).slice(0, 1);
-  return bare(pieces.filter((text, at) => !BADGE.test(text) || pieces[at - 1]?.endsWith("#")).join(" "));
+  return withoutCounts(
+    pieces.filter((text, at) => !BADGE.test(text) || pieces[at - 1]?.endsWith("#")).join(" "),
+  );
 }
 
-function bare(title: string): string {
+export function withoutCounts(title: string): string {
   return title.replace(COUNTS, "").replace(COUNTDOWN, "").trim();
 }
 
 export function titleOf(holder: Element): string[] {
   const isDialog = matches(holder, DIALOGS);
   const heading = headingIn(holder) ?? (isDialog ? holder.querySelector("h1") : null);
-  const title = heading ? wordsOf(heading) : bare(textsIn(holder).find(isWordy) ?? "");
+  const title = heading ? wordsOf(heading) : withoutCounts(textsIn(holder).find(isWordy) ?? "");
   const lines = isDialog ? [heading ? title : "", subjectOf(holder, heading)] : [title];
   return lines.filter(Boolean);
 }
@@ -44,7 +46,7 @@ export function titleOf(holder: Element): string[] {
 /** A dialog's title is often the same for everything that it asks about. A form's other words come and go. */
 function subjectOf(dialog: Element, heading: Element | null): string {
   const inHeading = heading ? textsIn(heading) : [];
-  const said = statementsIn(dialog).filter((text) => !inHeading.includes(text));
+  const said = statementsIn(dialog, BUTTONS).filter((text) => !inHeading.includes(text));
   const isForm = dialog.querySelector("input:not([type=checkbox]), select, textarea, [contenteditable]");
   let sentences = 0;
   const subject = isForm

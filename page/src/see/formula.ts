@@ -1,30 +1,42 @@
 // MathML as one line of text. Read in order, its tokens would lose their fraction bars, roots and powers.
 
 import { childrenOf } from "../aria/native";
+import { styleOf } from "../aria/styles";
 import { squeeze, words } from "../aria/text";
 import { isAriaHidden } from "../aria/visibility";
 
 const UNDRAWN = words("annotation annotation-xml mphantom");
-/** Longer runs are prose, which is left to the walk to judge. */
+/** Longer runs are prose. That, and a token with a field in it, is left to the walk to judge. */
 const LONGEST_TOKEN = 24;
 const LONGEST_FORMULA = 2000;
+const INVISIBLE_OPERATORS = /[\u2061-\u2064]/g;
 
 /** The formula that the element is, or that it draws: libraries set unseen MathML beside their drawing. */
 export function formulaOf(element: Element): string | undefined {
-  const beside = isAriaHidden(element) ? [element.previousElementSibling, element.nextElementSibling] : [];
-  const math = [element, ...beside.map((it) => it?.firstElementChild)].find((it) => it?.localName === "math");
+  const math = element.localName === "math" ? element : isAriaHidden(element) && unseenBeside(element);
   if (!math || math.textContent.length > LONGEST_FORMULA) return undefined;
   const tokens = [...math.querySelectorAll("mi, mn, mo, ms, mtext")];
-  const isProse = tokens.some((token) => token.textContent.length > LONGEST_TOKEN);
+  const isProse = tokens.some((token) => token.textContent.length > LONGEST_TOKEN || token.firstElementChild);
   return tokens.length === 0 || isProse ? undefined : linear(math);
+}
+
+function unseenBeside(drawing: Element): Element | undefined {
+  const holdsUnseen = (it: Element | null) =>
+    it?.firstElementChild?.localName === "math" && styleOf(it).position === "absolute";
+  return (
+    [drawing.previousElementSibling, drawing.nextElementSibling].find(holdsUnseen)?.firstElementChild ??
+    undefined
+  );
 }
 
 function linear(part: Element): string {
   const tag = part.localName;
   if (UNDRAWN.has(tag) || !part.checkVisibility({ opacityProperty: true, visibilityProperty: true }))
     return "";
-  if (!part.firstElementChild)
-    return tag === "mtext" ? ` ${squeeze(part.textContent)} ` : squeeze(part.textContent);
+  if (!part.firstElementChild) {
+    const token = squeeze(part.textContent).replace(INVISIBLE_OPERATORS, "");
+    return tag === "mtext" || tag === "mspace" || /^\p{L}{2}/u.test(token) ? ` ${token} ` : token;
+  }
   const parts = childrenOf(part).map(linear);
   const [first, second, third] = parts.slice(0, 3).map(grouped);
   if (tag === "mfrac") return ` ${first}/${second} `;

@@ -39,8 +39,9 @@ function hasRoomBeside(element: Element): boolean {
   return sides.some((side) => side.reduce((sum, it) => sum + Number.parseFloat(it), 0) >= WORD_GAP_PX);
 }
 
-function isResized(box: Element): boolean {
-  return styleOf(box).fontSize !== styleOf(box.parentElement ?? box).fontSize;
+function sizeOf(piece: Element | Text | undefined): string | undefined {
+  const element = piece instanceof Text ? piece.parentElement : piece;
+  return element ? styleOf(element).fontSize : undefined;
 }
 
 export class Lines {
@@ -49,6 +50,7 @@ export class Lines {
   private join: Join;
   private run = "";
   private source: Element | Text | undefined;
+  private latest: Element | Text | undefined;
   private manner: Manner | undefined;
   private preserved = false;
   private hidden = false;
@@ -66,7 +68,8 @@ export class Lines {
       ((last?.marks !== manner.marks && !this.continuesNumber(text)) ||
         last?.notice !== manner.notice ||
         last.inert !== manner.inert);
-    if (this.edges.length > 0) this.partAtEdges(text);
+    if (this.edges.length > 0) this.partAtEdges(text, source);
+    this.latest = source;
     if (this.source && (differs || hidden !== this.hidden)) this.flush();
     if (manner.preserved && !this.preserved) this.run = collapsed(this.run);
     this.preserved ||= manner.preserved;
@@ -86,11 +89,11 @@ export class Lines {
     if (this.source) this.edges.push(box);
   }
 
-  private partAtEdges(next: string): void {
+  private partAtEdges(next: string, source: Element | Text): void {
     const last = this.lastCharacter;
     const wouldJoin = /[\p{L}\p{N}%]/u.test(last) && /^[\p{L}\p{N}\p{Sc}#]/u.test(next);
-    const parts = (box: Element) => hasRoomBeside(box) || (/^\d\d/.test(last + next[0]) && isResized(box));
-    if (wouldJoin && this.edges.some(parts)) this.space();
+    const isResized = () => /^\d\d/.test(last + next[0]) && sizeOf(this.latest) !== sizeOf(source);
+    if (wouldJoin && (this.edges.some(hasRoomBeside) || isResized())) this.space();
     this.edges = [];
   }
 

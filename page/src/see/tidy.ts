@@ -2,9 +2,10 @@
 
 import { isNamedByContent } from "../aria/name";
 import { MASK } from "../aria/state";
+import { styleOf } from "../aria/styles";
 import { squeeze, words } from "../aria/text";
-import { isRendered } from "../aria/visibility";
 import { hintAbout, iconIn } from "./hint";
+import { alphaOf } from "./ink";
 import { cleaned } from "./lines";
 import { addState, type SeenNode } from "./node";
 import { boxOf, isRoomy, type Verdict } from "./sight";
@@ -21,7 +22,7 @@ export interface Unseen {
 /** Roles whose node stands even with nothing in it. */
 const STAND_EMPTY = words("cell gridcell columnheader rowheader img iframe progressbar meter separator");
 /** Roles whose node stands on its name alone. */
-const STAND_ON_NAME = words("heading code generic status alert");
+const STAND_ON_NAME = words("heading code generic status alert graphics-symbol graphics-object");
 
 /** Finishes `nodes[index]`, the last open node. `unseen` is the text inside it that was left out. */
 export function closeNode(
@@ -88,13 +89,14 @@ function describeWordless(nodes: SeenNode[], unseen: readonly Unseen[]): void {
   const isLabelled = label !== "" && label.length <= LONGEST_UNSEEN_LABEL;
   const drawn = element.querySelector("svg, i, span");
   if (!isCell && isLabelled && isRoomy(boxOf(element))) node.name = cleaned(label);
-  const name =
-    isCell &&
-    drawn &&
-    isRendered(drawn) &&
-    isRoomy(boxOf(drawn)) &&
-    (isLabelled ? cleaned(label) : iconIn(element));
+  if (!isCell || !drawn || !isInked(drawn)) return;
+  const name = isLabelled ? cleaned(label) : iconIn(element);
   if (name) nodes.push({ depth: node.depth + 1, role: "img", name, source: drawn });
+}
+
+function isInked(icon: Element): boolean {
+  const isShown = icon.checkVisibility({ opacityProperty: true, visibilityProperty: true });
+  return isShown && alphaOf(styleOf(icon).color) > 0 && isRoomy(boxOf(icon));
 }
 
 function repeatsParent(node: SeenNode, before: SeenNode | undefined): boolean {

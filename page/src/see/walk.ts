@@ -14,6 +14,7 @@ import { noteShadowRoot } from "../shadows";
 import { standInFor } from "../stand-in";
 import { type Context, contextAround, contextInside, contextOf } from "./context";
 import { describe, shownName } from "./describe";
+import { isStruck, runsUpwards } from "./drawn";
 import { formulaOf } from "./formula";
 import { Grid } from "./grid";
 import { isRed } from "./ink";
@@ -198,6 +199,7 @@ export class Walk {
     lines.depth++;
     if (element instanceof HTMLSelectElement) listOptions(lines, element, kind.role === "listbox");
     else if (!isUnreadable) this.visitContent(element, tag, aspects, context);
+    else if (tag === "canvas") this.visitFallback(element, context);
     if (parts?.[0] === element) for (const part of parts.slice(1)) this.visitRestOfRow(part);
     lines.flush();
     lines.depth--;
@@ -205,6 +207,12 @@ export class Walk {
     if (element instanceof HTMLImageElement && element.useMap) listAreas(lines, element);
     else if (tag === "input" || tag === "select" || tag === "textarea")
       this.afterField(element as HTMLInputElement);
+  }
+
+  /** A grid on a canvas may keep its cells in markup too, for screen readers. */
+  private visitFallback(canvas: Element, context: Context): void {
+    const undrawn = { ...context, sight: { ...context.sight, waiting: true, doubtful: false } };
+    for (const table of canvas.querySelectorAll(":scope > table")) this.visitChild(table, 0, undrawn);
   }
 
   private visitRestOfRow(part: Element): void {
@@ -383,20 +391,6 @@ export class Walk {
     const isError = !context.notice && this.isJustAfterField && /\p{L}/u.test(text) && isRed(source);
     lines.write(shown, source, isError ? { ...context, notice: true } : context, verdict === "pending");
   }
-}
-
-/** By a style, as an old price is. A heading would repeat its words, and a row holds nothing but cells. */
-function isStruck(element: Element): boolean {
-  return (
-    styleOf(element).textDecorationLine.includes("line-through") &&
-    !/^(deletion|heading|row|rowgroup|table|list)$/.test(roleOf(element))
-  );
-}
-
-/** As a chat does, which stays scrolled to its newest message so. */
-function runsUpwards(element: Element): boolean {
-  const style = styleOf(element);
-  return style.flexDirection === "column-reverse" && style.display.endsWith("flex");
 }
 
 /** `inner` is the element's own context. */

@@ -27,6 +27,8 @@ pub(super) enum Recipient {
     Focused,
     /// The subject, or another field that the page has moved the focus to.
     AnyField,
+    /// That, or a list or tick box that a tab has led to.
+    AnyInput,
     /// Whatever has the focus while the subject's popup is open.
     Popup,
 }

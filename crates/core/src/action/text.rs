@@ -29,6 +29,7 @@ enum Field {
     Editor,
     List,
     Stepper,
+    Thumb,
     Picker,
     Cell,
     /// A field of one line, from which a tab leads on to the next.
@@ -66,6 +67,7 @@ impl Action<'_> {
         match field {
             Field::List => return self.choose(located, Some(&[text.to_owned()])),
             Field::Stepper => return self.step_to_value(agent),
+            Field::Thumb => return self.set_and_nudge(agent),
             // Only the editor knows what all of its text is: it may draw just a part.
             Field::Editor => {
                 self.unrecorded(|action| action.press_on_subject(agent, "select_all", "Control+a"))?
@@ -82,6 +84,13 @@ impl Action<'_> {
         self.steps.truncate(count);
         self.delivery = delivery;
         Ok(())
+    }
+
+    /// A slider that the page draws may tell its app only when a key or a drag ends.
+    fn set_and_nudge(&mut self, agent: &Agent) -> Result<()> {
+        self.apply(agent, "fill", "replaceText")?;
+        let keys: Vec<String> = self.ask_after(agent, "nudges", ())?.unwrap_or_default();
+        keys.iter().try_for_each(|key| self.unrecorded(|action| action.press_on_subject(agent, "fill", key)))
     }
 
     /// Moves a slider with its arrow keys, learning their step from the first.
@@ -176,9 +185,12 @@ impl Action<'_> {
             let burst =
                 if typed < PACED_KEYS || !delay.is_zero() { 1 } else { BURST.min(keys.len() - typed) };
             let strokes = keys[typed..typed + burst].iter().flat_map(|key| key.strokes()).collect();
-            // Only these two keys are meant for a button or link on the way.
-            let is_for_any = moves_on && burst == 1 && matches!(keys[typed].key, Key::Named("Tab" | "Enter"));
-            let to = if is_for_any { Recipient::Focused } else { Recipient::AnyField };
+            let to = match keys[typed].key {
+                _ if !moves_on => Recipient::AnyField,
+                // Only these two keys are meant for a button or link on the way.
+                Key::Named("Tab" | "Enter") if burst == 1 => Recipient::Focused,
+                _ => Recipient::AnyInput,
+            };
             let deadline = &self.call.deadline;
             let paused = agent.window.wait_until(&deadline.within(delay), "the next key", |_| Ok(None));
             let sent = ignore_timeout(paused)
