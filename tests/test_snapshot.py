@@ -33,7 +33,7 @@ CASES = {
         "<msqrt><mn>9</mn></msqrt></math><p>m<sup>2</sup> 101<sub>2</sub> H<sub>2</sub>O"
         "<p><span style='position: absolute; clip: rect(0 0 0 0)'><math><mfrac>"
         "<mn>3</mn><mn>4</mn></mfrac></math></span><span aria-hidden=true>4 3</span>",
-        ['"1/(x+2) =√9"', '"m^2 101_2 H2O"', '"3/4"'],
+        ['math "1/(x+2) =√9"', '"m^2 101_2 H2O"', 'math "3/4"'],
     ),
     "small cents stay apart": (
         "<p>$19<span style='font-size: 10px; vertical-align: top'>99</span>"

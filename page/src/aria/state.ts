@@ -172,8 +172,7 @@ export function isDisabled(element: Element): boolean {
 
 /** A link has no attribute for it, so style sheets have a class. */
 function isDrawnDisabled(link: Element): boolean {
-  const classes = `${link.getAttribute("class")} ${link.parentElement?.getAttribute("class")}`;
-  return classes.includes("disabled") && getComputedStyle(link).pointerEvents === "none";
+  return matches(link, ".disabled, .disabled > *") && getComputedStyle(link).pointerEvents === "none";
 }
 
 const isAriaDisabled = perPass((element: Element): boolean => {

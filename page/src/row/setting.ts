@@ -87,9 +87,9 @@ export function settingOf(element: Element, row?: Element): string {
   return [heading ? sectionUnder(heading) : "", ...(isContent ? viewUnder(main) : [])].join();
 }
 
-const headings = perPass((_: Document) => {
-  return [document, ...knownShadowRoots()].flatMap((tree) => [...tree.querySelectorAll(HEADINGS)]);
-});
+const headings = perPass((_: Document) =>
+  [document, ...knownShadowRoots()].flatMap((tree) => [...tree.querySelectorAll(HEADINGS)]),
+);
 
 /**
  * A row may move to another section, but its own must still be there. An address may change with a filter, and the

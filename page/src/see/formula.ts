@@ -5,6 +5,7 @@ import { styleOf } from "../aria/styles";
 import { squeeze, words } from "../aria/text";
 import { isAriaHidden } from "../aria/visibility";
 
+const LAYOUTS = "mfrac, msqrt, mroot, msup, msub, msubsup, mover, munder, munderover, mtable";
 const UNDRAWN = words("annotation annotation-xml mphantom");
 /** Longer runs are prose. That, and a token with a field in it, is left to the walk to judge. */
 const LONGEST_TOKEN = 24;
@@ -13,14 +14,15 @@ const INVISIBLE_OPERATORS = /[\u2061-\u2064]/g;
 
 /** The formula that the element is, or that it draws: libraries set unseen MathML beside their drawing. */
 export function formulaOf(element: Element): string | undefined {
-  const math = element.localName === "math" ? element : isAriaHidden(element) && unseenBeside(element);
-  if (!math || math.textContent.length > LONGEST_FORMULA) return undefined;
+  const math = element.localName === "math" ? element : unseenBeside(element);
+  if (!math?.querySelector(LAYOUTS) || math.textContent.length > LONGEST_FORMULA) return undefined;
   const tokens = [...math.querySelectorAll("mi, mn, mo, ms, mtext")];
   const isProse = tokens.some((token) => token.textContent.length > LONGEST_TOKEN || token.firstElementChild);
-  return tokens.length === 0 || isProse ? undefined : linear(math);
+  return isProse ? undefined : linear(math);
 }
 
 function unseenBeside(drawing: Element): Element | undefined {
+  if (!isAriaHidden(drawing)) return undefined;
   const holdsUnseen = (it: Element | null) =>
     it?.firstElementChild?.localName === "math" && styleOf(it).position === "absolute";
   return (

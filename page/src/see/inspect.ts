@@ -50,7 +50,7 @@ function plainPage(): Context {
 /** The text that a person sees in the element. */
 function seenText(element: Element, page: Context): string {
   const isShown = ({ role, states }: SeenNode) =>
-    (role === "text" || role === "code") && !states?.includes("hidden");
+    /^(text|code|math)$/.test(role) && !states?.includes("hidden");
   const nodes = walk(element, page, true);
   // An element's node takes the break or space before its first text.
   nodes.forEach((node, at) => {

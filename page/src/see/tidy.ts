@@ -114,7 +114,7 @@ function letters(text: string): string {
 }
 
 function isPlain(node: SeenNode): boolean {
-  return !node.control && (node.role === "text" || node.role === "img") && !node.states?.includes("hidden");
+  return !node.control && /^(text|img|math)$/.test(node.role) && !node.states?.includes("hidden");
 }
 
 export function shortened(text: string, length: number): string {

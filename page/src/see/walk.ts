@@ -264,11 +264,18 @@ export class Walk {
     }
     if (aspects & Aspect.overflow && styleOf(element).contentVisibility === "hidden") return;
     const formula = aspects & Aspect.attributes && formulaOf(element);
-    if (formula) this.writeText(squeeze(formula), element, context);
+    if (formula) this.addFormula(formula, element, context);
     else if (tag === "rt") this.visitInBrackets(element, aspects, context);
     else if (aspects & Aspect.strike && !context.claimed && isStruck(element))
       this.visitStruck(element, aspects, context);
     else this.visitDrawn(element, tag, aspects, context);
+  }
+
+  /** As a name and not as text, since its tokens are not each judged by sight. */
+  private addFormula(formula: string, element: Element, context: Context): void {
+    const isSeen =
+      context.sight.visible && !this.omits(context) && verdictOn(element, context.sight) === "seen";
+    if (isSeen && context.ink.isLegible(element)) this.lines.add("math", cleaned(squeeze(formula)), element);
   }
 
   /** Raised or lowered digits would run into what they follow. */

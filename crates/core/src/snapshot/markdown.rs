@@ -72,7 +72,7 @@ impl Markdown<'_> {
         let node = &self.0.nodes[index];
         let holds_blocks =
             || self.0.nodes[self.0.descendants(index)].iter().skip(1).any(|inner| inner.join.is_none());
-        matches!(&*node.role, "text" | "img" | "link" | "deletion" | "meter" | "progressbar")
+        matches!(&*node.role, "text" | "img" | "link" | "deletion" | "math" | "meter" | "progressbar")
             || node.value.is_some()
             || (node.control && !matches!(&*node.role, "heading" | "listitem" | "row") && !holds_blocks())
     }
