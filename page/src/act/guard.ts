@@ -160,6 +160,8 @@ export interface Receipt {
   again?: boolean;
   /** The page's response to the press kept the rest of the click from the element. */
   is_broken_up?: boolean;
+  /** The page has no more work in hand, and there is no state to read back. */
+  is_final?: boolean;
   note?: string | undefined;
   post_state?: object | undefined;
 }

@@ -14,6 +14,7 @@ import {
   type Aimed,
   begin,
   currentSubject,
+  hasGoal,
   hasSubject,
   hold,
   MET,
@@ -198,13 +199,14 @@ export async function keyed({ downs, ups, submits }: Keys): Promise<Receipt> {
     : guard.arrival("keydown", downs, hasLeft));
   await nextTask();
   if (guard.lastKey) undoOrRedo(guard.lastKey);
-  await briefly();
+  const isAtRest = await briefly();
   standDown();
   const unseen = isDeaf ? "a page without scripts does not show whether a key has come" : undefined;
   const doubt = unseen ?? (submits ? whyUnsubmitted(guard) : undefined);
   return {
     arrival: downs === 0 && hasCome ? "landed" : arrivalAt(guard),
     whole: guard.stopped === 0 && !doubt,
+    is_final: isAtRest && !hasGoal(),
     note: guard.note ?? doubt,
     // A form may empty its fields once it is sent, which undoes nothing.
     post_state: submits ? rewritten : postState(currentSubject().element),

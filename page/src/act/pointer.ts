@@ -26,7 +26,8 @@ import {
   surfacesOf,
   unzoomed,
 } from "./reach";
-import { type Aimed, begin, currentSubject, hold, type Purpose, postState } from "./subject";
+import { briefly } from "./settle";
+import { type Aimed, begin, currentSubject, hasGoal, hold, type Purpose, postState } from "./subject";
 
 declare const WebKitPoint: new (x: number, y: number) => Point;
 declare function webkitConvertPointFromNodeToPage(node: Node, point: Point): Point;
@@ -238,7 +239,7 @@ export async function clicked({ count, primary }: { count: number; primary: bool
   if (await guard.arrival("pointerdown", 1)) await guard.arrival("pointerup", count, isOver);
   // The first task only ends the dispatch that woke us; its later handlers may schedule more.
   await nextTask();
-  await nextTask();
+  const isAtRest = await briefly(0);
   const isClicked = guard.targets
     .get("click")
     ?.some((hit) => flatContains(element, hit) || isOn(element, hit));
@@ -262,6 +263,7 @@ export async function clicked({ count, primary }: { count: number; primary: bool
     whole: isComplete && !isIdle && !isSingle,
     again,
     is_broken_up: aimed.owed !== undefined,
+    is_final: isAtRest && !hasGoal(),
     note,
     post_state: postState(element),
   };

@@ -16,10 +16,11 @@ const FRUITLESS_MS = 150;
 const MAX_BLIND_TURNS = 8;
 
 let trackedSince = 0;
+let awaitedPosts = 0;
 
 /** What the page starts from now on is put down to the action. */
 export function trackWork(): void {
-  trackedSince = performance.now();
+  [trackedSince, awaitedPosts] = [performance.now(), 0];
   order({ type: "act" });
 }
 
@@ -46,18 +47,20 @@ export function animationsOf(properties: RegExp, limitMs: number, element?: Elem
   });
 }
 
-/** Waits for the page's first response: work that is due at once, but no animation. */
-export async function briefly(): Promise<void> {
-  await drain(BRIEF_MS, () => false);
+/** Waits for the page's first response: work that is due soon, but no animation. True if nothing else is under way. */
+export async function briefly(limitMs = BRIEF_MS): Promise<boolean> {
+  return (await drain(limitMs, () => false)) && !hasNewAnimation(Infinity);
 }
 
 /** False if the page is still at work after `limitMs`. */
 export function quiet({ limitMs }: { limitMs: number }): Promise<boolean> {
+  return drain(Math.max(limitMs, BRIEF_MS), hasNewAnimation);
+}
+
+function hasNewAnimation(limitMs: number): boolean {
   const isNew = ({ startTime }: Animation) =>
     startTime === null || Number(startTime) >= trackedSince - FRAME_MS;
-  return drain(Math.max(limitMs, BRIEF_MS), (leftMs) =>
-    animationsOf(SHOWS, leftMs).some((it) => isNew(it) && !isCountdown(it)),
-  );
+  return animationsOf(SHOWS, limitMs).some((it) => isNew(it) && !isCountdown(it));
 }
 
 /** A toast's bar runs for as long as the toast shows. */
@@ -78,11 +81,11 @@ async function drain(limitMs: number, isAnimating: (leftMs: number) => boolean):
       const before = changes;
       await turn();
       const now = performance.now();
-      const { dueInMs = Infinity, hasPosted } = pendingWork();
+      const { dueInMs = Infinity, posts = 0 } = pendingWork();
       if (changes !== before || (dueInMs > FRAME_MS && dueInMs < Infinity)) lastNews = now;
       // A loop that draws on a canvas changes nothing that we could wait for.
       const isDue = now + dueInMs < end && now - lastNews < FRUITLESS_MS;
-      if (hasPosted) turn = nextMessage;
+      if (posts > awaitedPosts) turn = () => nextMessage(posts);
       else if (isDue) turn = () => pause(Math.min(Math.max(dueInMs, 0), FRAME_MS));
       else if (changes !== before && blindTurns++ < MAX_BLIND_TURNS) turn = nextTask;
       else if (isAnimating(end - now)) turn = nextFrame;
@@ -95,7 +98,8 @@ async function drain(limitMs: number, isAnimating: (leftMs: number) => boolean):
 }
 
 /** By then the messages that the page has posted to itself have come. */
-function nextMessage(): Promise<void> {
+function nextMessage(posts: number): Promise<void> {
+  awaitedPosts = posts;
   const { port1, port2 } = new MessageChannel();
   return new Promise<void>((resolve) => {
     port1.onmessage = () => resolve(port1.close());

@@ -123,8 +123,13 @@ export function setGoal<E extends Element>(element: E, judge: (element: E) => Fi
   goal = { element, identity, judge: judge as Goal["judge"] };
 }
 
-export function readBack(): Promise<ReturnType<typeof readBackNow>> {
-  return briefly().then(readBackNow);
+export function hasGoal(): boolean {
+  return goal !== undefined;
+}
+
+export async function readBack(): Promise<ReturnType<typeof readBackNow> & { is_final: boolean }> {
+  const isAtRest = await briefly();
+  return { ...readBackNow(), is_final: isAtRest };
 }
 
 /** For a page that has settled. */

@@ -66,7 +66,8 @@ export type Order =
 /** What the latest action has set off that has yet to run. */
 export interface Work {
   dueInMs?: number | undefined;
-  hasPosted?: boolean;
+  /** How many messages it has posted to a port. */
+  posts?: number;
 }
 
 export interface SocketDetails {

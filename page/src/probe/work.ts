@@ -22,7 +22,7 @@ let action = 1;
 let jobs: Record<number, number> = { __proto__: null } as never;
 /** How often a timer of each delay has fired since the action began. */
 let firings: Record<number, number> = { __proto__: null } as never;
-let hasPosted = false;
+let posts = 0;
 /** The callbacks that are running, and the action that the latest belongs to. The next may begin amid its `await`s. */
 let runs = 0;
 let runningFor = 0;
@@ -34,14 +34,13 @@ export function isBackground(): boolean {
 
 export function beginAction(): void {
   action++;
-  [jobs, firings, hasPosted] = [{ __proto__: null } as never, { __proto__: null } as never, false];
+  [jobs, firings, posts] = [{ __proto__: null } as never, { __proto__: null } as never, 0];
 }
 
 export function reportWork(): void {
   let due = Infinity;
   for (const id in jobs) due = min(due, jobs[id] as number);
-  send({ type: "work", dueInMs: due === Infinity ? undefined : due - now(), hasPosted });
-  hasPosted = false;
+  send({ type: "work", dueInMs: due === Infinity ? undefined : due - now(), posts });
 }
 
 function endRun(awaits: number): void {
@@ -102,7 +101,7 @@ export function hookWork(): void {
   }
   // React schedules its rendering so.
   hook(MessagePort.prototype, "postMessage", (native) => {
-    hasPosted ||= !isBackground();
+    if (!isBackground()) posts++;
     return native();
   });
 }

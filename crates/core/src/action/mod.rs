@@ -68,6 +68,8 @@ pub(crate) struct Action<'a> {
     reader: Option<Agent>,
     /// What the last step read back by itself.
     finding: Option<Finding>,
+    /// The page had no more work in hand when the last step was read back.
+    is_final: bool,
     /// Since when the element has been covered with the pointer where it is.
     covered_since: Option<Instant>,
     steps: Vec<Step>,
@@ -81,6 +83,15 @@ struct Beginning {
     agent: Agent,
     loads: LoadMark,
     time: Instant,
+    revision: u64,
+}
+
+impl Beginning {
+    /// Whether it was in the main frame, and the engine has reported nothing since.
+    fn is_uneventful(&self) -> bool {
+        let state = self.agent.window.state();
+        state.revision == self.revision && state.frames.is_main(&self.agent.frame)
+    }
 }
 
 /// The page agent's account of one dispatch.
@@ -94,6 +105,7 @@ struct Receipt {
     again: bool,
     /// The page's response to the press kept the rest of the click from the element.
     is_broken_up: bool,
+    is_final: bool,
     note: Option<String>,
     post_state: Option<PostState>,
 }
@@ -129,6 +141,7 @@ impl<'a> Action<'a> {
             guards: Vec::new(),
             reader: None,
             finding: None,
+            is_final: false,
             covered_since: None,
             steps: Vec::new(),
             post_state: None,
@@ -154,7 +167,7 @@ impl<'a> Action<'a> {
     /// Follows what the action caused. `Some(false)` if it gave up on a page that is still at work.
     fn conclude(&mut self) -> Result<Option<bool>> {
         let Some(begun) = self.begun.clone() else { return Ok(None) };
-        if !self.manner.observe {
+        if !self.manner.observe || (self.is_final && begun.is_uneventful()) {
             return unless_interrupted(begun.agent.window.follow_navigation(self.call, begun.loads))
                 .map(|_| None);
         }
@@ -225,8 +238,8 @@ impl<'a> Action<'a> {
         let mut state = window.state();
         state.check_usable()?;
         if self.delivery == Delivery::NotDelivered {
-            self.begun =
-                Some(Beginning { agent: agent.clone(), loads: state.begin_change(), time: Instant::now() });
+            let (loads, revision) = (state.begin_change(), state.revision);
+            self.begun = Some(Beginning { agent: agent.clone(), loads, time: Instant::now(), revision });
         }
         Ok(())
     }
@@ -256,7 +269,7 @@ impl<'a> Action<'a> {
     }
 
     fn send(&mut self, agent: &Agent, mut events: Vec<Input>) -> Result<()> {
-        (self.reader, self.finding) = (None, None);
+        (self.reader, self.finding, self.is_final) = (None, None, false);
         if self.manner.policy == Some(Policy::Headed) {
             events.push(Input::ShowPointer);
         }
@@ -293,7 +306,7 @@ impl<'a> Action<'a> {
             Arrival::Landed => {
                 self.post_state = receipt.post_state.take();
                 self.record(label, Mechanism::PhysicalSynthetic, receipt.whole, receipt.note.take());
-                self.reader = Some(agent.clone());
+                (self.reader, self.is_final) = (Some(agent.clone()), receipt.is_final);
                 Ok(receipt)
             }
             Arrival::Stopped => {
@@ -319,7 +332,7 @@ impl<'a> Action<'a> {
     /// Has the agent change the page with DOM calls.
     fn apply(&mut self, agent: &Agent, label: &'static str, method: &str) -> Result<()> {
         agent.window.state().check_usable()?;
-        (self.reader, self.finding) = (None, None);
+        (self.reader, self.finding, self.is_final) = (None, None, false);
         match unless_interrupted(agent.call(self.call, method, ())) {
             Ok(Some(Applied::Changed(Some(false)))) => self.skip(agent, label, "it was so already"),
             Ok(Some(Applied::ReadBack(finding))) => {
@@ -354,7 +367,8 @@ pub(crate) fn observe(
     loads: LoadMark,
     time: Instant,
 ) -> Result<(Option<snapshot::Observation>, Option<bool>)> {
-    let settle = |agent| unless_interrupted(settle::settle(call, &Beginning { agent, loads, time }));
+    let revision = window.state().revision;
+    let settle = |agent| unless_interrupted(settle::settle(call, &Beginning { agent, loads, time, revision }));
     let settled = Agent::if_started(window).map(settle).transpose()?.flatten();
     Ok((snapshot::changes(&call.on_window(window)).ok(), settled.filter(|settled| !settled)))
 }

@@ -24,12 +24,14 @@ pub(super) enum Verdict {
     Unknown,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 pub(super) struct Finding {
     /// None where the action has no state to reach.
     pub verdict: Option<Verdict>,
     pub note: Option<String>,
     post_state: Option<PostState>,
+    #[serde(default)]
+    is_final: bool,
 }
 
 impl Action<'_> {
@@ -66,13 +68,13 @@ impl Action<'_> {
 
     pub(super) fn read_back(&self, agent: &Agent) -> Result<Finding> {
         let unread =
-            || Finding { verdict: Some(Verdict::Unknown), note: Some(interruption(agent)), post_state: None };
+            || Finding { verdict: Some(Verdict::Unknown), note: Some(interruption(agent)), ..Finding::default() };
         Ok(unless_interrupted(agent.call(self.call, "readBack", ()))?.unwrap_or_else(unread))
     }
 
     pub(super) fn accept(&mut self, agent: &Agent, finding: Finding) -> Result<Verdict> {
-        let Finding { verdict, note, post_state } = finding;
-        (self.post_state, self.reader) = (post_state, Some(agent.clone()));
+        let Finding { verdict, note, post_state, is_final } = finding;
+        (self.post_state, self.reader, self.is_final) = (post_state, Some(agent.clone()), is_final);
         let last = self.steps.iter_mut().rfind(|step| step.outcome == Outcome::Succeeded);
         let (Some(verdict), Some(last)) = (verdict, last) else { return Ok(Verdict::Unknown) };
         let is_met = verdict == Verdict::Met;
