@@ -12,7 +12,7 @@ import { frameElementOf } from "./frames";
 import { changeSince, type Identity, identityOf, mention, twinsOf } from "./identity";
 import { CONTROLS } from "./see/kinds";
 import { recall, type Sighting } from "./walked";
-import { equalTo, fold, hasWords, withWordsOf } from "./wording";
+import { equalTo, fold, hasWords, saysOtherThan, withWordsOf } from "./wording";
 
 /** Core's `Query`. */
 export type Query =
@@ -168,7 +168,8 @@ function textSearches(wanted: string, isWhole: boolean): Search[] {
   const fits = isWhole ? equalTo(wanted) : (text: string) => hasWords(text, wanted);
   const labelsOf = (element: Element) => [nameOf(element), element.getAttribute("placeholder") ?? ""];
   const byName = () => {
-    const found = innermost(controls(document).filter((control) => labelsOf(control).some(fits)));
+    const isOther = isWhole ? saysOtherThan(wanted) : () => false;
+    const found = innermost(controls(document).filter((it) => !isOther(it) && labelsOf(it).some(fits)));
     const sameCase = found.filter((control) => nameOf(control) === wanted && isShown(control));
     return sameCase.length > 0 ? sameCase : found;
   };

@@ -1,6 +1,11 @@
 // Compares a page's words with those that a caller has typed.
 
+import { isBlank } from "./aria/text";
+import { isRendered } from "./aria/visibility";
+
 const MOST_LETTERS = 200;
+const NOT_AS_WRITTEN =
+  "[aria-label], [aria-labelledby], [aria-hidden], [aria-owns], [role], img, svg, input, select, textarea";
 
 export function fold(text: string): string {
   return text.replace(/\s+/g, " ").trim().toLowerCase();
@@ -41,21 +46,47 @@ export function hasWords(text: string, part: string): boolean {
   return false;
 }
 
+function capitals(text: string): string {
+  return plain(text).toUpperCase();
+}
+
+function wordsIn(text: string): string[] {
+  return capitals(text).match(/[\p{L}\p{N}]+/gu) ?? [];
+}
+
+/** Tests for a link that shows other words than these. Most controls are links, and naming them all is slow. */
+export function saysOtherThan(text: string): (control: Element) => boolean {
+  const [whole, words] = [capitals(text), wordsIn(text)];
+  return (control) => {
+    const first = control.localName === "a" && firstTextIn(control);
+    if (!first || whole.includes(capitals(first.data))) return false;
+    const own = capitals(control.textContent);
+    return (
+      !words.every((word) => own.includes(word)) &&
+      !control.matches(NOT_AS_WRITTEN) &&
+      !control.querySelector(NOT_AS_WRITTEN) &&
+      (first.parentNode === control || isRendered(first.parentNode as Element))
+    );
+  };
+}
+
+function firstTextIn(element: Element): Text | undefined {
+  let node = element.firstChild;
+  while (node && !(node instanceof Text && !isBlank(node.data))) node = node.firstChild ?? node.nextSibling;
+  return node instanceof Text ? node : undefined;
+}
+
 /** The elements whose source has every word of the text, as it must if they show it. */
 export function withWordsOf(text: string, elements: Element[]): Set<Element> {
-  const words =
-    plain(text)
-      .toUpperCase()
-      .match(/[\p{L}\p{N}]+/gu) ?? [];
   return withSourceLike(
     elements,
-    words.map((word) => patternOf(word, "")),
+    wordsIn(text).map((word) => patternOf(word, "")),
   );
 }
 
 /** The elements whose source has the text in one piece. The source lacks the spaces between blocks. */
 export function withLettersOf(text: string, elements: Element[]): Set<Element> {
-  return withSourceLike(elements, [patternOf(plain(text).toUpperCase().replaceAll(" ", ""), "\\s*")]);
+  return withSourceLike(elements, [patternOf(capitals(text).replaceAll(" ", ""), "\\s*")]);
 }
 
 function patternOf(letters: string, between: string): RegExp {

@@ -10,7 +10,7 @@ import { isRendered } from "../aria/visibility";
 import { allElements, flatClosest, flatContains } from "../dom";
 import { type Identity, identityOf } from "../identity";
 import { innermost, selectAll } from "../locate";
-import { plain, withLettersOf, withWordsOf } from "../wording";
+import { plain, saysOtherThan, withLettersOf, withWordsOf } from "../wording";
 import { type Context, contextOf, contextOfPage } from "./context";
 import { CONTROLS } from "./kinds";
 import { cleaned } from "./lines";
@@ -141,10 +141,17 @@ export function find({ role, name, text, css, limit }: Filters): {
   if (text === null) found = found.filter(isRendered);
   else {
     const [among, part] = [found, plain(text)];
-    found = withText(among, withLettersOf(part, among), part, alone, page);
-    // A style sheet or hidden text may lie between the words, and a formula's signs are ours.
-    if (found.length === 0 && /[ ^_/]/.test(part))
-      found = withText(among, withWordsOf(part, among), part, alone, page);
+    const [holders, isOther] = [withLettersOf(part, among), saysOtherThan(part)];
+    found = withText(
+      among.filter((it) => !isOther(it)),
+      holders,
+      part,
+      alone,
+      page,
+    );
+    // A style sheet may add words, hidden text may lie between them, and a formula's signs are ours.
+    if (found.length === 0)
+      found = withText(among, /[ ^_/]/.test(part) ? withWordsOf(part, among) : holders, part, alone, page);
   }
 
   const matchOf = (element: Element): Match => {
