@@ -1,34 +1,36 @@
-"""What the probe adds to a page load: the library beside a copy of it whose probe is blanked out."""
+"""What the probe adds to a page load: loads with and without it take turns in one process."""
 
 import argparse
-import contextlib
 import os
 import statistics
 import sys
 import tempfile
+import time
 from pathlib import Path
 
+from agent_dock import Browser
 from bench import report
 from support import ROOT, Site
 from support.apps import Apps, python_docs_folder
-from support.hosts import Host
 
 FRAMES = 50
-# Two processes of one library can differ by more than the probe costs.
-ROUNDS = 8
-TIMED_LOAD = """
-start = time.perf_counter()
-browser.call("open", url={url!r}, wait="load")
-(time.perf_counter() - start) * 1000
-"""
+LEAST_PAIRS = 5
+STRICT = b'"use strict";'
+SWITCH = b"top.name||"
+# Gives up its room in the library to the switch.
+MESSAGE = b"the page made them too fast"
 
 
-def without_probe(library: Path, folder: Path) -> Path:
+def with_switch(library: Path, folder: Path) -> Path:
+    """A copy whose probe does not run in a named window. Two processes differ by more than it costs."""
     probe, code = (ROOT / "page/dist/probe.js").read_bytes(), library.read_bytes()
     if probe not in code:
         sys.exit(f"{library} was not built from this page/dist/probe.js.")
+    switched = probe.replace(STRICT, STRICT + SWITCH, 1).replace(MESSAGE, MESSAGE[len(SWITCH) :], 1)
+    if len(switched) != len(probe) or switched == probe:
+        sys.exit("The probe has no room for the switch.")
     copy = folder / library.name
-    copy.write_bytes(code.replace(probe, b"//".ljust(len(probe))))
+    copy.write_bytes(code.replace(probe, switched))
     return copy
 
 
@@ -44,44 +46,39 @@ def pages(site: Site) -> dict[str, str]:
     }
 
 
-def load_times(libraries: list[Path], urls: list[str], seconds: float) -> list[list[float]]:
-    """For each URL, each library's median in milliseconds. They take turns, in a process each."""
-    samples: list[list[list[float]]] = [[[] for _ in libraries] for _ in urls]
-    for _ in range(ROUNDS):
-        with contextlib.ExitStack() as stack:
-            hosts = [Host((), {"AGENT_DOCK_LIBRARY": str(library)}) for library in libraries]
-            for host in hosts:
-                stack.callback(host.finish)
-                host.run("import time\nbrowser = Browser()\nNone")
-            for url, of_url in zip(urls, samples, strict=True):
-                for pooled, times in zip(of_url, _take_turns(hosts, url, seconds / ROUNDS), strict=True):
-                    pooled.extend(times)
-    return [[statistics.median(pooled) for pooled in of_url] for of_url in samples]
+def load_time(browser: Browser, naming_page: str, url: str, has_probe: bool) -> float:
+    browser.open(naming_page if has_probe else f"{naming_page}?bare")
+    time.sleep(0.02)
+    start = time.perf_counter()
+    browser.open(url, wait="load")
+    return (time.perf_counter() - start) * 1000
 
 
-def _take_turns(hosts: list[Host], url: str, seconds: float) -> list[list[float]]:
-    """Each host's times, without its first."""
-    times: dict[Host, list[float]] = {host: [] for host in hosts}
-    while sum(map(sum, times.values())) < seconds * 1000 or len(times[hosts[0]]) < 3:
-        hosts = [*hosts[1:], hosts[0]]
-        for host in hosts:
-            times[host].append(host.run(TIMED_LOAD.format(url=url)))
-            # What a page does after its load must not fall into another's time.
-            host.open()
-    return [samples[1:] for samples in times.values()]
+def measure(browser: Browser, naming_page: str, url: str, seconds: float) -> tuple[float, float]:
+    """The median load without the probe, and the median difference within a pair, in milliseconds."""
+    pairs: list[dict[bool, float]] = []
+    end = time.monotonic() + seconds
+    while time.monotonic() < end or len(pairs) <= LEAST_PAIRS:
+        order = (True, False) if len(pairs) % 2 else (False, True)
+        pairs.append({has_probe: load_time(browser, naming_page, url, has_probe) for has_probe in order})
+    warm = pairs[1:]
+    bare = statistics.median(pair[False] for pair in warm)
+    return bare, statistics.median(pair[True] - pair[False] for pair in warm)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="bench/run probe", description=__doc__)
     parser.add_argument("--seconds", type=float, default=40, help="of loading, for each page")
     seconds = parser.parse_args().seconds
-    library = Path(os.environ["AGENT_DOCK_LIBRARY"])
+    print("| Page | Without the probe | It adds | Cost |\n|---|---|---|---|")
     with Site() as site, tempfile.TemporaryDirectory() as folder:
-        urls = pages(site)
-        medians = load_times([without_probe(library, Path(folder)), library], list(urls.values()), seconds)
-    print("| Page | Without the probe | With it | Cost |\n|---|---|---|---|")
-    for name, (bare, probed) in zip(urls, medians, strict=True):
-        print(f"| {name} | {bare:.1f} ms | {probed:.1f} ms | {probed / bare - 1:.1%} |")
+        library = with_switch(Path(os.environ["AGENT_DOCK_LIBRARY"]), Path(folder))
+        os.environ["AGENT_DOCK_LIBRARY"] = str(library)
+        naming_page = site.page("<script>name = location.search</script>")
+        with Browser() as browser:
+            for name, url in pages(site).items():
+                bare, added = measure(browser, naming_page, url, seconds)
+                print(f"| {name} | {bare:.1f} ms | {added:.1f} ms | {added / bare:.1%} |")
     print(f"\n{report.machine()}.")
 
 

@@ -121,3 +121,19 @@ def test_read_keeps_text_from_passing_for_markdown(page, site):
 
 def test_a_power_is_found_as_a_snapshot_gives_it(page):
     assert page("<p>10<sup>3</sup>").call("find", text="10^3")["count"] == 1
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "<span hidden>Old words</span>",
+        "<span aria-hidden=true>Icon</span>",
+        "<span style='visibility: hidden'>Old words</span>",
+    ],
+)
+def test_a_link_is_known_by_words_that_a_style_gives_it(page, site, content):
+    style = "<style>a::after { content: 'Buy now' }</style>"
+    browser = page(f"{style}<a href={site.page('Bought', '/buy')}>{content}</a><p>Buy now, or later</p>")
+    assert "link" in [match["role"] for match in browser.call("find", text="Buy now")["matches"]]
+    browser.call("click", target="Buy now")
+    assert len(site.received("/buy")) == 1

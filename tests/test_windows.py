@@ -2,6 +2,7 @@
 
 import os
 import signal
+import time
 from pathlib import Path
 
 import pytest
@@ -176,6 +177,22 @@ def test_back_forward_and_reload(browser, site):
     loads = len(site.received("/two"))
     assert browser.call("reload")["status"] == 200
     assert len(site.received("/two")) == loads + 1
+
+
+def test_a_move_within_a_document_waits_for_its_router(page, site):
+    site.route("/view", lambda _: time.sleep(0.15) or "Drawn")
+    browser = page(
+        """<p id=view></p><script>onhashchange = async () => {
+          view.textContent = ''
+          const text = await (await fetch('/view')).text()
+          requestAnimationFrame(() => view.textContent = document.title = `${text} ${location.hash}.`)
+        }</script>""",
+        path="/app",
+    )
+    assert browser.call("open", url=site.url("/app#cart"))["title"] == "Drawn #cart."
+    for command, view in [("back", "Drawn ."), ("forward", "Drawn #cart.")]:
+        browser.call(command)
+        assert view in browser.call("snapshot")["text"]
 
 
 def test_a_page_s_own_back_button_is_followed(page, site, other_site):

@@ -39,6 +39,12 @@ export function allElements(root: ParentNode = document, found: Element[] = []):
   return found;
 }
 
+export type Field = HTMLInputElement | HTMLTextAreaElement;
+
+export function isField(node: unknown): node is Field {
+  return node instanceof HTMLInputElement || node instanceof HTMLTextAreaElement;
+}
+
 export function isTickBox(element: Element): element is HTMLInputElement {
   return element instanceof HTMLInputElement && (element.type === "checkbox" || element.type === "radio");
 }

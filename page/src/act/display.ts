@@ -15,7 +15,7 @@ const POPUPS = "[role=listbox], [role=menu], [role=option]";
 const REMOVERS = "button, [role=button], [class*=remove i], [class*=close i], [class*=delete i]";
 
 /** The control, or for an input the box around it that holds no other field. */
-function boxOf(control: Element): Element {
+function holderOf(control: Element): Element {
   const isOther = (field: Element) =>
     !contains(field, control) && !field.closest(POPUPS) && isRendered(field);
   let box = control;
@@ -29,13 +29,13 @@ function boxOf(control: Element): Element {
 
 /** Without the text of the `list`, if that is open inside it. */
 export function textAround(control: Element, list?: HTMLElement | null): string {
-  const box = boxOf(control) as HTMLElement;
+  const box = holderOf(control) as HTMLElement;
   return (box.innerText ?? "").replace(list && flatContains(box, list) ? list.innerText : "", "");
 }
 
 /** The element at the control that has this label as all of its text. */
 export function pieceSaying(control: Element, label: string): Element | undefined {
-  const box = boxOf(control);
+  const box = holderOf(control);
   const says = (it: Element) => fold(labelOfChip(it)) === fold(label);
   const isOffer = (it: Element) => {
     const offer = it.closest(`${POPUPS}, a[href], button`);

@@ -2,14 +2,13 @@
 
 import { matches } from "../aria/native";
 import { isEditingHost, roleOf } from "../aria/role";
+import type { Field } from "../dom";
 import { AgentError } from "../errors";
 import { describe } from "../identity";
 import { notShutOut } from "./keyboard";
 import { type Check, editable, enabled, visible } from "./preflight";
 import { currentSubject, type Purpose } from "./subject";
 import { letters, textOf } from "./text-verdict";
-
-export type TextControl = HTMLInputElement | HTMLTextAreaElement;
 
 const TEXT_TYPES = new Set(["text", "search", "email", "url", "tel", "password", "number"]);
 const FORMATS: Record<string, string> = {
@@ -23,7 +22,7 @@ const FORMATS: Record<string, string> = {
   number: "a number, such as -1234.5",
 };
 
-export function isTextControl(element: Element): element is TextControl {
+export function isTextControl(element: Element): element is Field {
   return (
     element instanceof HTMLTextAreaElement ||
     (element instanceof HTMLInputElement && TEXT_TYPES.has(element.type))

@@ -4,6 +4,7 @@ import { focusedElement } from "../dom";
 import { pause } from "../lifecycle";
 import { isDeaf, listen } from "../listeners";
 import { trackWork } from "./settle";
+import type { PostState } from "./subject";
 
 const GUARDED = [
   "pointerdown",
@@ -45,6 +46,8 @@ export class Guard {
   isSubmitted = false;
   /** Runs before the page hears of it. */
   onSubmit = () => {};
+  /** How the field stood as its form was sent, if its `change` handler had rewritten it by then. */
+  rewritten: PostState | undefined;
   isStopping = false;
   /** Sees each event that is not stopped first. True if it has kept the event from the page. */
   intercepts: (event: Event, target: Element) => boolean = () => false;
@@ -163,7 +166,7 @@ export interface Receipt {
   /** The page has no more work in hand, and there is no state to read back. */
   is_final?: boolean;
   note?: string | undefined;
-  post_state?: object | undefined;
+  post_state?: PostState | undefined;
 }
 
 export function arrivalAt({ passed, stopped }: Guard): Receipt["arrival"] {

@@ -1,7 +1,7 @@
 // Focus and keys.
 
 import { matches } from "../aria/native";
-import { flatClosest, flatContains, focusedElement } from "../dom";
+import { flatClosest, flatContains, focusedElement, isTickBox } from "../dom";
 import { frameElementOf, frameIdOf } from "../frames";
 import { describe } from "../identity";
 import { nextTask } from "../lifecycle";
@@ -131,22 +131,19 @@ export function expectKeys({ to }: { to: Recipient }): string | undefined {
   if (to === "focused" || !hasSubject()) begin(focused);
   const element = to === "popup" ? focused : currentSubject().element;
   if (to === "popup") keepOpenAround(currentSubject().element);
-  const fields = to === "any_input" ? ":read-write, select, [type=checkbox], [type=radio]" : ":read-write";
-  if (to.startsWith("any_")) arm((hit) => matches(hit, fields) || flatContains(element, hit));
+  const takesKeys = (hit: Element) =>
+    matches(hit, ":read-write") || (to === "any_input" && (isTickBox(hit) || hit.localName === "select"));
+  if (to.startsWith("any_")) arm((hit) => takesKeys(hit) || flatContains(element, hit));
   else arm((hit, { passed, stopped }) => passed > 0 || (stopped === 0 && flatContains(element, hit)));
   watchSubmission(element);
   return undefined;
 }
 
-/** How a field stood as its form was sent, if its `change` handler had rewritten it by then. */
-let rewritten: ReturnType<typeof postState>;
-
 function watchSubmission(field: Element): void {
-  rewritten = undefined;
   if (!(field instanceof HTMLInputElement)) return;
-  const typed = field.value;
-  armedGuard().onSubmit = () => {
-    if (field.value !== typed && field.value !== "") rewritten = postState(field);
+  const [guard, typed] = [armedGuard(), field.value];
+  guard.onSubmit = () => {
+    if (field.value !== typed && field.value !== "") guard.rewritten = postState(field);
   };
 }
 
@@ -173,7 +170,7 @@ function undoOrRedo(key: KeyboardEvent): void {
 }
 
 /** Why an Enter that the page has left to the engine has sent no form, or not with that text. */
-function whyUnsubmitted({ lastKey, targets, isSubmitted }: Guard): string | undefined {
+function whyUnsubmitted({ lastKey, targets, isSubmitted, rewritten }: Guard): string | undefined {
   if (rewritten)
     return `the page changed the text to ${JSON.stringify(rewritten.value)} before it was submitted`;
   const field = targets.get("keydown")?.at(-1);
@@ -209,6 +206,6 @@ export async function keyed({ downs, ups, submits }: Keys): Promise<Receipt> {
     is_final: isAtRest && !hasGoal(),
     note: guard.note ?? doubt,
     // A form may empty its fields once it is sent, which undoes nothing.
-    post_state: submits ? rewritten : postState(currentSubject().element),
+    post_state: submits ? guard.rewritten : postState(currentSubject().element),
   };
 }

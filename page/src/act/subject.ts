@@ -147,7 +147,7 @@ export function readBackNow(): Partial<Finding> & { post_state?: object | undefi
 }
 
 /** Core's `PostState`. */
-interface PostState {
+export interface PostState {
   role: string;
   name: string;
   value: string | undefined;

@@ -3,6 +3,7 @@
 import { isEditingHost } from "../aria/role";
 import { offerPaste } from "../clipboard";
 import { askProbe } from "../debug/probe-line";
+import type { Field } from "../dom";
 import { nextTask } from "../lifecycle";
 import {
   accepted,
@@ -11,7 +12,6 @@ import {
   isPicker,
   isTextControl,
   namedPart,
-  type TextControl,
   takesText,
 } from "./fields";
 import { hasFocus, takesFocus } from "./keyboard";
@@ -38,12 +38,12 @@ const keepsFocus: Check = [
 ];
 
 /** Core's `Field`. */
-type Field = "text" | "editor" | "list" | "stepper" | "thumb";
+type FieldKind = "text" | "editor" | "list" | "stepper" | "thumb";
 
 let pendingText = "";
 
 /** Checks and focuses a field. It changes nothing yet. */
-export function prepareFill(request: Aimed & { text: string }): Field {
+export function prepareFill(request: Aimed & { text: string }): FieldKind {
   const element = hold(request, FILLING);
   if (element instanceof HTMLSelectElement) return "list";
   limitUndoHistory();
@@ -116,7 +116,7 @@ export function replaceAndReadBack(): ReturnType<typeof readBack> {
  * Selecting the old text would have the engine serialise the page for the primary selection, and then paint all of
  * it. So that text goes quietly, and comes back unless the page accepts the edit.
  */
-function overwrite(field: TextControl, text: string): void {
+function overwrite(field: Field, text: string): void {
   const old = field.value;
   let isEdited = false;
   const root = field.getRootNode();

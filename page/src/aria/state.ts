@@ -166,8 +166,10 @@ function flag(element: Element, attribute: string): boolean | "mixed" | undefine
 }
 
 export function isDisabled(element: Element): boolean {
-  if (matches(element, ":disabled, select:disabled option")) return true;
-  return isAriaDisabled(element) || (element.localName === "a" && isDrawnDisabled(element));
+  if (isAriaDisabled(element)) return true;
+  return element.localName === "a"
+    ? isDrawnDisabled(element)
+    : matches(element, ":disabled, select:disabled option");
 }
 
 /** A link has no attribute for it, so style sheets have a class. */
@@ -234,7 +236,7 @@ export function statesOf(element: Element): string[] {
   );
   const expanded = hasAria || tag !== "a" ? expandedOf(element) : undefined;
   add(expanded ? "expanded" : "collapsed", expanded !== undefined);
-  add("disabled", tag === "a" ? isAriaDisabled(element) || isDrawnDisabled(element) : isDisabled(element));
+  add("disabled", isDisabled(element));
   add("readonly", (hasAria || isField) && isReadOnly(element));
   add("required", (isField && element.hasAttribute("required")) || token("aria-required") === "true");
   add("invalid", token("aria-invalid") || (isField && matches(element, ":user-invalid")));

@@ -18,6 +18,11 @@ export function isRendered(element: Element): boolean {
   return parent !== null && isRendered(parent);
 }
 
+/** Whether the element has a box, and is neither hidden nor wholly transparent. */
+export function isPainted(element: Element): boolean {
+  return element.checkVisibility({ opacityProperty: true, visibilityProperty: true });
+}
+
 export function isAriaHidden(element: Element): boolean {
   return element.getAttribute("aria-hidden")?.toLowerCase() === "true";
 }

@@ -6,6 +6,7 @@ import { flatChildren } from "../aria/relations";
 import { partsOfRow } from "../aria/rows";
 import { valueOf } from "../aria/state";
 import { words } from "../aria/text";
+import { type Field, isField } from "../dom";
 
 export const BUTTONS = "button, [role=button]";
 /** What these hold is a control's state, or no text of the row's own. */
@@ -50,12 +51,6 @@ function addPieces(texts: string[], run: string): void {
       asReported(text.length > LONGEST_TEXT ? text.slice(0, LONGEST_TEXT - 30) + text.slice(-30) : text),
     );
   }
-}
-
-type Field = HTMLInputElement | HTMLTextAreaElement;
-
-function isField(node: unknown): node is Field {
-  return node instanceof HTMLInputElement || node instanceof HTMLTextAreaElement;
 }
 
 class TextGatherer {

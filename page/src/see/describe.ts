@@ -5,6 +5,7 @@ import { perPass } from "../aria/pass";
 import { checkedOf, statesOf, valueOf } from "../aria/state";
 import { styleOf } from "../aria/styles";
 import { squeeze, words } from "../aria/text";
+import { isField } from "../dom";
 import { frameIdOf } from "../frames";
 import type { Context } from "./context";
 import type { Kind } from "./kinds";
@@ -64,13 +65,12 @@ export function describe(
 }
 
 function describeValue(node: SeenNode, element: Element): void {
-  const isField = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
   const mayHaveValue = node.control
     ? node.role !== "link" && node.role !== "button"
     : node.role === "meter" || node.role === "progressbar";
-  const value = isField || mayHaveValue ? valueOf(element) : undefined;
+  const value = isField(element) || mayHaveValue ? valueOf(element) : undefined;
   if (value !== undefined) node.value = cleaned(value);
-  if (!isField) return;
+  if (!isField(element)) return;
   const placeholder = cleaned(squeeze(element.placeholder));
   if (placeholder && placeholder !== node.name && !value) node.placeholder = placeholder;
   if (SPECIAL_INPUTS.has(element.type)) addState(node, `type=${element.type}`);

@@ -3,7 +3,7 @@
 import { childrenOf } from "../aria/native";
 import { styleOf } from "../aria/styles";
 import { squeeze, words } from "../aria/text";
-import { isAriaHidden } from "../aria/visibility";
+import { isAriaHidden, isPainted } from "../aria/visibility";
 
 const LAYOUTS = "mfrac, msqrt, mroot, msup, msub, msubsup, mover, munder, munderover, mtable";
 const UNDRAWN = words("annotation annotation-xml mphantom");
@@ -33,8 +33,7 @@ function unseenBeside(drawing: Element): Element | undefined {
 
 function linear(part: Element): string {
   const tag = part.localName;
-  if (UNDRAWN.has(tag) || !part.checkVisibility({ opacityProperty: true, visibilityProperty: true }))
-    return "";
+  if (UNDRAWN.has(tag) || !isPainted(part)) return "";
   if (!part.firstElementChild) {
     const token = squeeze(part.textContent).replace(INVISIBLE_OPERATORS, "");
     return tag === "mtext" || tag === "mspace" || /^\p{L}{2}/u.test(token) ? ` ${token} ` : token;

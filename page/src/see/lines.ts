@@ -116,6 +116,19 @@ export class Lines {
     return node;
   }
 
+  /** Adds a node that holds all that follows until `close`, and returns its index. */
+  open(role: string, name: string, source: Element): number {
+    this.add(role, name, source);
+    this.depth++;
+    return this.nodes.length - 1;
+  }
+
+  close(): SeenNode[] {
+    this.flush();
+    this.depth--;
+    return this.nodes;
+  }
+
   flush(): void {
     const { source, manner } = this;
     if (!source || !manner) return;

@@ -4,6 +4,7 @@ import { isNamedByContent } from "../aria/name";
 import { MASK } from "../aria/state";
 import { styleOf } from "../aria/styles";
 import { squeeze, words } from "../aria/text";
+import { isPainted } from "../aria/visibility";
 import { hintAbout, iconIn } from "./hint";
 import { alphaOf } from "./ink";
 import { cleaned } from "./lines";
@@ -95,8 +96,7 @@ function describeWordless(nodes: SeenNode[], unseen: readonly Unseen[]): void {
 }
 
 function isInked(icon: Element): boolean {
-  const isShown = icon.checkVisibility({ opacityProperty: true, visibilityProperty: true });
-  return isShown && alphaOf(styleOf(icon).color) > 0 && isRoomy(boxOf(icon));
+  return isPainted(icon) && alphaOf(styleOf(icon).color) > 0 && isRoomy(boxOf(icon));
 }
 
 function repeatsParent(node: SeenNode, before: SeenNode | undefined): boolean {

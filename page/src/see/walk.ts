@@ -20,7 +20,7 @@ import { Grid } from "./grid";
 import { isRed } from "./ink";
 import { CONTROLS, isMereShape, isMessage, isSpeck, type Kind, kindOf } from "./kinds";
 import { cleaned, Lines } from "./lines";
-import { Mark, type SeenNode } from "./node";
+import { addState, Mark, type SeenNode } from "./node";
 import { listAreas, listOptions } from "./parts";
 import { type Verdict, verdictOn } from "./sight";
 import { closeNode, removeUnseen, type Unseen } from "./tidy";
@@ -188,22 +188,13 @@ export class Walk {
     if (parts && parts[0] !== element && element !== this.root) return;
     if (element instanceof HTMLTableCellElement) this.skipColumns(context.grid?.place(element) ?? 0, element);
 
-    describe(
-      lines.add(kind.role, shownName(element, kind), element),
-      element,
-      kind,
-      context,
-      this.options.reading,
-    );
-    const index = lines.nodes.length - 1;
-    lines.depth++;
+    const index = lines.open(kind.role, shownName(element, kind), element);
+    describe(lines.nodes[index] as SeenNode, element, kind, context, this.options.reading);
     if (element instanceof HTMLSelectElement) listOptions(lines, element, kind.role === "listbox");
     else if (!isUnreadable) this.visitContent(element, tag, aspects, context);
     else if (tag === "canvas") this.visitFallback(element, context);
     if (parts?.[0] === element) for (const part of parts.slice(1)) this.visitRestOfRow(part);
-    lines.flush();
-    lines.depth--;
-    closeNode(lines.nodes, index, verdict, this.unseen.slice(unseenBefore), this.options.reading);
+    closeNode(lines.close(), index, verdict, this.unseen.slice(unseenBefore), this.options.reading);
     if (element instanceof HTMLImageElement && element.useMap) listAreas(lines, element);
     else if (tag === "input" || tag === "select" || tag === "textarea")
       this.afterField(element as HTMLInputElement);
@@ -273,9 +264,11 @@ export class Walk {
 
   /** As a name and not as text, since its tokens are not each judged by sight. */
   private addFormula(formula: string, element: Element, context: Context): void {
-    const isSeen =
-      context.sight.visible && !this.omits(context) && verdictOn(element, context.sight) === "seen";
-    if (isSeen && context.ink.isLegible(element)) this.lines.add("math", cleaned(squeeze(formula)), element);
+    if (!context.sight.visible || this.omits(context) || !context.ink.isLegible(element)) return;
+    const verdict = verdictOn(element, context.sight);
+    if (verdict === "faded" || verdict === "away") return;
+    const node = this.lines.add("math", cleaned(squeeze(formula)), element);
+    if (verdict === "pending") addState(node, "hidden");
   }
 
   /** Raised or lowered digits would run into what they follow. */
@@ -293,14 +286,9 @@ export class Walk {
   }
 
   private visitStruck(element: Element, aspects: number, context: Context): void {
-    const { lines } = this;
-    lines.add("deletion", "", element);
-    const index = lines.nodes.length - 1;
-    lines.depth++;
+    const index = this.lines.open("deletion", "", element);
     this.visitDrawn(element, element.localName, aspects, context);
-    lines.flush();
-    lines.depth--;
-    closeNode(lines.nodes, index, "seen", [], this.options.reading);
+    closeNode(this.lines.close(), index, "seen", [], this.options.reading);
   }
 
   private visitDrawn(element: Element, tag: string, aspects: number, context: Context): void {

@@ -367,10 +367,20 @@ pub(crate) fn observe(
     loads: LoadMark,
     time: Instant,
 ) -> Result<(Option<snapshot::Observation>, Option<bool>)> {
-    let revision = window.state().revision;
-    let settle = |agent| unless_interrupted(settle::settle(call, &Beginning { agent, loads, time, revision }));
-    let settled = Agent::if_started(window).map(settle).transpose()?.flatten();
+    let settled = await_rest(call, window, loads, time)?;
     Ok((snapshot::changes(&call.on_window(window)).ok(), settled.filter(|settled| !settled)))
+}
+
+/// Waits for what such a change has set off. `Some(false)` if the page is still at work.
+pub(crate) fn await_rest(
+    call: &Call,
+    window: &Arc<Window>,
+    loads: LoadMark,
+    time: Instant,
+) -> Result<Option<bool>> {
+    let Some(agent) = Agent::if_started(window) else { return Ok(None) };
+    let revision = window.state().revision;
+    unless_interrupted(settle::settle(call, &Beginning { agent, loads, time, revision }))
 }
 
 /// None where the page's own response ended a wait: a dialog, a new document or a closed window.

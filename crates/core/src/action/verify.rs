@@ -67,8 +67,11 @@ impl Action<'_> {
     }
 
     pub(super) fn read_back(&self, agent: &Agent) -> Result<Finding> {
-        let unread =
-            || Finding { verdict: Some(Verdict::Unknown), note: Some(interruption(agent)), ..Finding::default() };
+        let unread = || Finding {
+            verdict: Some(Verdict::Unknown),
+            note: Some(interruption(agent)),
+            ..Finding::default()
+        };
         Ok(unless_interrupted(agent.call(self.call, "readBack", ()))?.unwrap_or_else(unread))
     }
 

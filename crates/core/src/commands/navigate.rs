@@ -1,7 +1,7 @@
 //! Commands that load or leave pages.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -12,7 +12,7 @@ use crate::effects::Effect;
 use crate::engine::{Destination, Revisit};
 pub use crate::navigation::Stage;
 use crate::window::Window;
-use crate::{Call, Delivery, Error, Result, address};
+use crate::{Call, Delivery, Error, Result, action, address};
 
 /// A page that has loaded may go straight into a long script.
 const TITLE_PATIENCE: Duration = Duration::from_secs(2);
@@ -64,7 +64,14 @@ impl Opened {
         if matches!(&destination, Destination::Url(url) if url.starts_with("file:")) {
             call.confine_pages(window)?;
         }
+        let (before, began) = (Agent::if_started(window), Instant::now());
         window.navigate(call, destination, wait)?;
+        // Within a document no load tells when the page's router has drawn the new view.
+        if wait.is_none() && before.is_some_and(|agent| !agent.is_gone()) {
+            let loads = window.state().loads.mark();
+            action::await_rest(call, window, loads, began)
+                .map_err(|error| error.or_delivery(Delivery::DeliveryUncertain))?;
+        }
         let mut effects = window.state().effects.take();
         effects.retain(|effect| !matches!(effect, Effect::Navigation { .. } | Effect::PageError { .. }));
         // The engine reports a title a moment after the load, so the page is asked first.

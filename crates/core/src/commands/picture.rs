@@ -81,7 +81,8 @@ impl Delivered {
 
 /// A slip of the name must not put a picture in place of someone's notes.
 fn check_replaceable(path: &Path, bytes: &[u8]) -> Result<()> {
-    let is_so_named = ["png", "jpg", "jpeg", "pdf"].contains(&ending_of(Some(path)).as_str());
+    let ending = ending_of(Some(path));
+    let is_so_named = ending == "pdf" || format_of(&ending).is_some();
     let mut start = [0; 3];
     let has_content = path.is_file()
         && File::open(path).and_then(|mut file| file.read(&mut start)).is_ok_and(|count| count > 0);
@@ -124,21 +125,24 @@ impl Command for Screenshot {
     }
 }
 
-fn choose_format(asked: Option<Format>, path: Option<&Path>) -> Result<Format> {
-    let ending = ending_of(path);
-    let implied = match ending.as_str() {
+fn format_of(ending: &str) -> Option<Format> {
+    match ending {
         "png" => Some(Format::Png),
         "jpg" | "jpeg" => Some(Format::Jpeg),
-        "gif" | "webp" | "avif" | "bmp" | "svg" | "pdf" => {
-            return Err(Error::invalid(format!("a screenshot is PNG or JPEG, not .{ending}")));
-        }
         _ => None,
-    };
-    match (asked, implied) {
+    }
+}
+
+fn choose_format(asked: Option<Format>, path: Option<&Path>) -> Result<Format> {
+    let ending = ending_of(path);
+    if ["gif", "webp", "avif", "bmp", "svg", "pdf"].contains(&ending.as_str()) {
+        return Err(Error::invalid(format!("a screenshot is PNG or JPEG, not .{ending}")));
+    }
+    match (asked, format_of(&ending)) {
         (Some(asked), Some(implied)) if asked != implied => {
             Err(Error::invalid(format!("`format` does not match the path's ending, .{ending}")))
         }
-        _ => Ok(asked.or(implied).unwrap_or_default()),
+        (asked, implied) => Ok(asked.or(implied).unwrap_or_default()),
     }
 }
 
@@ -163,7 +167,8 @@ impl Command for Pdf {
 
     fn run(self, call: &Call) -> Result<Delivered> {
         let path = self.path.map(|path| call.path(&path)).transpose()?;
-        if let ending @ ("png" | "jpg" | "jpeg") = ending_of(path.as_deref()).as_str() {
+        let ending = ending_of(path.as_deref());
+        if format_of(&ending).is_some() {
             return Err(Error::invalid(format!("a PDF is not .{ending}")).suggest("Use `screenshot`."));
         }
         let window = Agent::main(&call.window()?, &call.deadline)?.window;
