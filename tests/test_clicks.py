@@ -376,3 +376,15 @@ def test_a_right_click_whose_menu_opens_under_the_pointer(page):
 def test_a_check_that_the_page_makes_for_itself_is_no_complaint(page):
     browser = page('<form><input required><button type=button onclick="form.checkValidity()">Help</button>')
     assert note_of(verified(browser, "click", target="Help")) == ""
+
+
+def test_words_that_only_mention_a_button_are_not_clicked(page):
+    browser = page("<p id=hint>Press Continue when you are ready.</p>")
+    assert "only mentioned" in failure(browser, "click", target="Continue", timeout_ms=300).message
+    button = "<button onclick=this.remove()>Continue</button>"
+    js(browser, f"setTimeout(() => hint.insertAdjacentHTML('afterend', '{button}'), 200)")
+    browser.call("click", target="Continue")
+    assert (
+        js(browser, "new Promise((done) => setTimeout(done, 200)).then(() => hint.nextElementSibling)")
+        is None
+    )

@@ -47,6 +47,13 @@ def test_objects_are_readable(page):
     assert texts(browser) == list(calls.values())
 
 
+def test_an_uncaught_error_keeps_its_cause_and_an_event_its_detail(page):
+    log = "console.log(new CustomEvent('saved', {detail: {id: 7}}))"
+    browser = page(f"<script>{log}; throw new Error('outer', {{cause: new Error('root')}})</script>")
+    event, error = texts(browser)
+    assert "detail: {id: 7}" in event and error == 'Error: outer, caused by "Error: root"'
+
+
 def test_why_a_screen_is_blank(page, site):
     script = Response(
         "function start() {\n  missing.render()\n}\nstart()", headers={"Content-Type": "text/javascript"}

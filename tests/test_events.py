@@ -127,3 +127,24 @@ def test_watchers_reach_shadow_trees_and_hear_their_root_replaced(page):
     inside, replaced = (it["records"] for it in payloads(browser, "events", kinds=["mutation"]))
     assert [it["added"][0]["text"] for it in inside] == ["inside"]
     assert [it["added"][0]["tag"] for it in replaced] == ["ul"]
+
+
+def test_a_listener_hears_events_that_do_not_reach_the_window(page, site):
+    svg = Response("<svg xmlns='http://www.w3.org/2000/svg'/>", headers={"Content-Type": "image/svg+xml"})
+    picture = site.route("/photo", lambda _: svg)
+    browser = page("<button>Go</button><img id=photo><div style='height: 3000px'></div>")
+    wanted = {"mouseenter": "button", "load": "img", "scroll": "body"}
+    for event, selector in wanted.items():
+        browser.call("listen", id=event, selector=selector, event=event)
+    browser.call("hover", target="Go")
+    js(browser, f"photo.src = '{picture}'; scrollTo(0, 500)")
+    eventually(
+        lambda: sorted(it["event"] for it in payloads(browser, "events", kinds=["dom"])) == sorted(wanted)
+    )
+
+
+def test_mutations_within_a_selector_in_a_shadow_tree(page):
+    browser = page("<div id=host><template shadowrootmode=open><p id=cart>0</p></template></div>")
+    browser.call("instrument", mutations=True, mutation_selector="#cart")
+    js(browser, "host.shadowRoot.firstChild.textContent = 'One item'")
+    eventually(lambda: "One item" in str(payloads(browser, "events", kinds=["mutation"])))

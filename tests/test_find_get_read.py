@@ -137,3 +137,9 @@ def test_a_link_is_known_by_words_that_a_style_gives_it(page, site, content):
     assert "link" in [match["role"] for match in browser.call("find", text="Buy now")["matches"]]
     browser.call("click", target="Buy now")
     assert len(site.received("/buy")) == 1
+
+
+def test_a_tables_text_keeps_its_rows_and_empty_cells(page):
+    rows = "<tr><th>Name<th>Qty<tr><td>Tea<td><tr><td><td>2<tr><td>Jam<td>"
+    browser = page(f"<main><table>{rows}</table><p>After</main>")
+    assert browser.call("get", target="css=main")["text"] == "Name\tQty\nTea\n\t2\nJam\nAfter"

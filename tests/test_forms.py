@@ -111,6 +111,7 @@ def test_a_tag_field_that_takes_its_text_away_is_no_failure(page):
         "<input id=f oninput=\"if (value.endsWith(',')) { tags.append(value); value = '' }\"><p id=tags>"
     )
     assert "shows it elsewhere" in note_of(browser.call("fill", target="#f", text="tea,"))
+    assert "shows it elsewhere" in note_of(browser.call("type", target="#f", text="jam,milk,"))
 
 
 def test_an_editor_that_is_driven_by_beforeinput_gets_the_text(page):

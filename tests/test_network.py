@@ -5,6 +5,7 @@ import hashlib
 import json
 import socket
 import threading
+import time
 
 import pytest
 
@@ -41,6 +42,7 @@ def echo_url():
             peer.sendall(b"Sec-WebSocket-Accept: %s\r\n\r\n" % accept)
             length, mask = received.read(2)[1] & 0x7F, received.read(4)
             text = bytes(byte ^ mask[at % 4] for at, byte in enumerate(received.read(length)))
+            time.sleep(0.05)
             peer.sendall(bytes([0x81, length]) + text + b"\x88\x05\x03\xe8bye")
             received.read(2)
 
@@ -196,3 +198,35 @@ def test_requests_beyond_the_oldest_twenty_are_counted(page, site):
     browser = page("<script>for (let n = 0; n < 23; n++) fetch(`/never?${n}`)</script>")
     eventually(lambda: browser.call("network").get("more_pending") == 3)
     assert len(browser.call("network")["pending"]) == 20
+
+
+def test_a_sockets_answer_is_observed(page, echo_url):
+    script = f"socket = new WebSocket('{echo_url}'); socket.onmessage = (it) => document.body.append(it.data)"
+    browser = page(f"<button onclick=\"socket.send('Echo')\">Go</button><script>{script}</script>")
+    browser.call("wait", expression="socket.readyState === 1")
+    assert "Echo" in browser.call("click", target="Go", observe=True)["changes"]["text"]
+
+
+def test_a_socket_that_fails_is_in_the_console(page, site):
+    url = site.url("/none").replace("http", "ws")
+    assert "WebSocket" in first(page(f"<script>new WebSocket('{url}')</script>"), "console", url=url)["text"]
+
+
+def test_what_outlives_its_page_is_not_called_cancelled(page, site):
+    site.route("/slow", lambda _: site.closed.wait() and "")
+    browser = page("<script>navigator.sendBeacon('/slow?1'); fetch('/slow?2', {keepalive: true})</script>")
+    site.wait_for("/slow", count=2)
+    browser.call("open", url=site.page("Next"))
+    for number in (1, 2):
+        assert "goes on" in first(browser, "network", phase="error", url=site.url(f"/slow?{number}"))["error"]
+
+
+def test_a_redirect_through_a_service_worker_is_told(page, site):
+    login = site.page("Sign in", "/login")
+    site.route("/orders", lambda _: Response.redirect(login))
+    worker = "onactivate = () => clients.claim(); onfetch = (it) => it.respondWith(fetch(it.request))"
+    site.route("/worker.js", lambda _: Response(worker, headers={"Content-Type": "text/javascript"}))
+    browser = page("<script>navigator.serviceWorker.register('/worker.js')</script>")
+    browser.call("wait", expression="navigator.serviceWorker.controller !== null")
+    js(browser, "(await fetch('/orders')).status")
+    assert first(browser, "network", phase="response", redirected=True)["location"] == login

@@ -5,6 +5,7 @@ import time
 
 import pytest
 
+from support import Response
 from support.calls import failure, js
 
 SHOW = "<p id=out>idle</p><script>const show = (text = 'done') => out.textContent = text</script>"
@@ -29,10 +30,17 @@ def observed(browser, **args):
         "c.port1.onmessage = () => ++n < 30 ? c.port2.postMessage(0) : show(); c.port2.postMessage(0)",
         "out.animate({opacity: [0, 1]}, 150).onfinish = () => show()",
         "location = '/next'",
+        "const w = new Worker('/worker'); w.onmessage = () => show(); w.postMessage(0)",
+        "const r = new FileReader(); r.onload = () => show(); r.readAsDataURL(new Blob([Array(1e6)]))",
+        "new IntersectionObserver(() => fetch('/slow').then(() => show())).observe(out)",
     ],
 )
 def test_the_changes_include_work_that_ends_later(page, site, handler):
     site.route("/slow", lambda _: time.sleep(0.1) or "done")
+    script = {"Content-Type": "text/javascript"}
+    site.route(
+        "/worker", lambda _: Response("onmessage = () => setTimeout(postMessage, 60, 0)", headers=script)
+    )
     site.page(
         f"{SHOW}<script>onload = () => fetch('/slow').then((it) => it.text()).then(show)</script>", "/next"
     )
@@ -51,6 +59,7 @@ def test_the_changes_include_work_that_ends_later(page, site, handler):
         "setInterval(() => fetch('/never'), 3)",
         "clock.animate({rotate: ['0deg', '360deg']}, {duration: 300, iterations: Infinity})",
         "onclick = () => setTimeout(() => show('gone'), 4000)",
+        "onclick = () => navigator.sendBeacon('/never', 'clicked')",
     ],
 )
 def test_clocks_and_polls_are_not_waited_for(page, site, background):
@@ -116,3 +125,73 @@ def test_a_search_that_waits_after_every_key_is_seen_for_the_last(page):
     browser = page(f'{SHOW}<input id=f oninput="{search}">')
     result = browser.call("type", target="#f", text="abcde", delay_ms=90, observe=True)
     assert "found abcde" in result["changes"]["text"]
+
+
+def test_a_stored_record_is_waited_for(page):
+    browser = page(f"""{SHOW}<button>Go</button><script>
+      const opening = indexedDB.open('notes')
+      opening.onupgradeneeded = () => opening.result.createObjectStore('notes', {{autoIncrement: true}})
+      const store = (left) => {{
+        const saving = opening.result.transaction('notes', 'readwrite')
+        saving.objectStore('notes').add('x'.repeat(1e6))
+        saving.oncomplete = () => left ? store(left - 1) : show()
+      }}
+      onclick = () => store(3)</script>""")
+    browser.call("wait", expression="opening.readyState === 'done' && !opening.transaction")
+    assert "done" in observed(browser)[0]["changes"]["text"]
+
+
+@pytest.mark.parametrize(("command", "args"), [("press", {"key": "End"}), ("click", {"target": "Down"})])
+def test_what_a_scroll_loads_is_waited_for(page, site, command, args):
+    site.route("/more", lambda _: time.sleep(0.1) or "done")
+    load = "scrollY > 2000 && fetch('/more').then((it) => it.text()).then(show)"
+    browser = page(f"""<style>html {{ scroll-behavior: smooth }}</style><a href=#out>Down</a>
+      <div style='height: 3000px'></div>{SHOW}<script>onscroll = () => {load}</script>""")
+    assert "done" in browser.call(command, observe=True, **args)["changes"]["text"]
+
+
+def test_a_debounce_that_keeps_its_timer_is_seen_for_the_next_action(page):
+    search = "window.timer ??= setTimeout(() => show(`found ${value}`), 600)"
+    browser = page(f'{SHOW}<input id=f oninput="{search}">')
+    browser.call("fill", target="#f", text="old")
+    assert "found tea" in browser.call("fill", target="#f", text="tea", observe=True)["changes"]["text"]
+
+
+def test_a_batch_waits_for_the_requests_of_its_earlier_steps(page, site):
+    site.route("/slow", lambda _: time.sleep(0.4) or "done")
+    load = "fetch('/slow').then((it) => it.text()).then(show)"
+    browser = page(f'{SHOW}<button onclick="{load}">Go</button><button>Next</button>')
+    steps = [{"command": "click", "target": target} for target in ("Go", "Next")]
+    assert "done" in browser.call("batch", steps=steps, observe=True)["steps"][1]["data"]["changes"]["text"]
+
+
+@pytest.mark.parametrize(
+    "progress", ["setInterval(() => show(++n), 80)", "(function on() { show(++n); setTimeout(on, 80) })()"]
+)
+def test_progress_that_goes_on_is_not_called_settled(page, progress):
+    result, seconds = observed(page(f'{SHOW}<button onclick="n = 0; {progress}">Go</button>'))
+    assert result["settled"] is False and seconds < 1.4
+
+
+def test_a_frame_that_never_loads_does_not_fail_the_click(page, site):
+    site.route("/never", lambda _: site.closed.wait() and "")
+    track = "show(); out.insertAdjacentHTML('afterend', '<iframe hidden src=/never></iframe>')"
+    result, _ = observed(page(f'{SHOW}<button onclick="{track}">Go</button>'), timeout_ms=10_000)
+    assert "done" in result["changes"]["text"]
+
+
+def test_a_refusal_comes_with_what_the_page_said(page):
+    browser = page(f"{SHOW}<input id=f type=checkbox onclick=\"show('Sign in first'); return false\">")
+    error = failure(browser, "check", target="#f", observe=True)
+    assert "Sign in first" in error.details["changes"]["text"] and "Sign in first" in str(error)
+
+
+def test_idle_counts_from_the_last_action_and_ignores_a_stream(page, site):
+    site.route("/news", lambda _: site.closed.wait() and "")
+    site.page("done", "/search")
+    search = "setTimeout(() => fetch('/search'), 300)"
+    browser = page(f"<input id=f oninput=\"{search}\"><script>new EventSource('/news')</script>")
+    browser.call("wait", idle=True)
+    browser.call("fill", target="#f", text="tea")
+    browser.call("wait", idle=True)
+    assert len(site.received("/search")) == 1

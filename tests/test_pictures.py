@@ -46,6 +46,13 @@ def test_an_element_is_found_in_a_scroller_in_a_frame_below_the_fold(page, other
     assert (image.size, colours(image)) == ((60, 40), {RED})
 
 
+def test_an_element_taller_than_its_scroller_is_cut_and_says_so(page):
+    scroller = f"<div style='height: 100px; overflow: auto'>{band('red', 400, 'width: 60px')}</div>"
+    image, reply = picture(page(scroller + band("blue", 500)), target="#red")
+    assert (image.size, colours(image)) == ((60, 100), {RED})
+    assert "100 of its 60" in reply["note"]
+
+
 def test_an_element_taller_than_the_viewport_is_whole(page):
     image, _ = picture(
         page(band("blue", 900) + band("red", 1500, "width: 300px") + band("blue", 900)), target="#red"

@@ -124,6 +124,8 @@ def test_a_page_can_stop_a_captured_stream(page, site):
             browser,
             f"const it = (await fetch('/stream')).{body}.getReader(); await it.read(); await it.cancel()",
         )
+    for halves in ["it.body.tee()", "[it.clone().body, it.body]"]:
+        js(browser, f"const it = await fetch('/stream'); await Promise.all({halves}.map((h) => h.cancel()))")
     eventually(lambda: "pending" not in browser.call("network"))
     assert first(browser, "network", phase="response-body")["body"].startswith("first")
     assert js(browser, "const it = await fetch('/whole'); [it.body === it.body, await it.text()]") == [

@@ -77,6 +77,13 @@ def test_a_login_is_in_force_before_the_first_request(browser, site, other_site,
         assert_logged_in(site, second.call("open", url=site.url("/who"))["title"])
 
 
+def test_cookies_come_back_with_their_same_site(browser, site, tmp_path):
+    browser.call("open", url=site.page("Hello", headers={"Set-Cookie": "sid=1"}))
+    browser.call("save_state", path=tmp_path / "login.json")
+    with Browser(state=tmp_path / "login.json") as second:
+        assert second.call("cookies")["cookies"] == browser.call("cookies")["cookies"]
+
+
 @pytest.mark.skipif(not CHROMIUM, reason="chromium-headless-shell is not installed")
 def test_playwright_reads_and_writes_the_same_files(browser, site, login, tmp_path):
     ours, theirs = tmp_path / "ours.json", tmp_path / "theirs.json"

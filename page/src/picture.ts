@@ -2,6 +2,8 @@
 
 import { type Check, preflight, visible } from "./act/preflight";
 import { type Query, resolve } from "./locate";
+import { uncropped } from "./see/crop";
+import { overlap, viewport } from "./see/sight";
 
 interface Size {
   width: number;
@@ -34,11 +36,17 @@ function scrollForPicture({ x, y }: { x: number; y: number }): object {
   return layout();
 }
 
-function revealForPicture({ target }: { target: Query }): DOMRect {
+/** The element's box, and the part of that which can be drawn at once. */
+function revealForPicture({ target }: { target: Query }): { whole: DOMRect; shown: DOMRect } {
   const element = resolve(target);
   preflight(element, [visible, hasArea]);
   element.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
-  return boxOf(element);
+  const whole = boxOf(element);
+  const { left, top, right, bottom } = uncropped(
+    element,
+    window === parent ? whole : overlap(whole, viewport()),
+  );
+  return { whole, shown: new DOMRect(left, top, right - left, bottom - top) };
 }
 
 /** The element's box, or that of its content if it has none of its own. */

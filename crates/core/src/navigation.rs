@@ -16,6 +16,8 @@ use crate::{Call, Delivery, Error, ErrorCode, Result, address, offshoots};
 
 /// How long a parsed page gets to finish loading. One slow image should not fail a call.
 const LOAD_GRACE: Duration = Duration::from_secs(2);
+/// How long a frame gets to load. It may be a tracker's, which nobody waits for.
+const FRAME_GRACE: Duration = Duration::from_secs(3);
 /// How long a navigation that the page asked for gets to start.
 const START_GRACE: Duration = Duration::from_secs(1);
 
@@ -284,7 +286,10 @@ impl Window {
             deadline.with_grace().next_sleep("the page to stop redirecting")?;
             mark = parsed;
         }
-        let frames = self.wait_for_loads(deadline, "a frame to load", |loads| loads.frames_loading == 0);
+        let patience = deadline.within(FRAME_GRACE);
+        let frames = ignore_timeout(
+            self.wait_for_loads(&patience, "a frame to load", |loads| loads.frames_loading == 0),
+        );
         self.state().loads.frames_loading = 0;
         frames.and_then(|()| self.let_expected_start(deadline))
     }

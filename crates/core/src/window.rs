@@ -1,6 +1,7 @@
 //! A top-level page: what the engine has reported about it, and waiting for more.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use serde_json::json;
@@ -53,6 +54,8 @@ pub struct WindowState {
     pub crash: Option<String>,
     pub(crate) generation: Generation,
     pub liveness: Liveness,
+    /// When the latest action ended.
+    pub acted: Option<Instant>,
     pub closed: bool,
     inputs_since_sweep: usize,
 }

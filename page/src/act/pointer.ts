@@ -2,13 +2,17 @@
 
 import { matches } from "../aria/native";
 import { inOnePass } from "../aria/pass";
+import { roleOf } from "../aria/role";
 import { checkedOf, isDisabled } from "../aria/state";
 import { isRendered } from "../aria/visibility";
 import { flatClosest, flatContains } from "../dom";
 import { AgentError } from "../errors";
 import { frameElementOf, frameIdOf } from "../frames";
+import { describe } from "../identity";
 import { nextTask } from "../lifecycle";
 import { type Query, resolve } from "../locate";
+import { isOperable } from "../row/place";
+import { equalTo, hasWords } from "../wording";
 import { takesText } from "./fields";
 import { arm, armedGuard, arrivalAt, type Guard, type Receipt, standDown } from "./guard";
 import { type Check, enabled, preflight, stable, visible } from "./preflight";
@@ -82,6 +86,7 @@ export async function aim(request: Aim): Promise<Point | undefined> {
     element.getClientRects().length === 0
   )
     return undefined;
+  if (target && !hover && !request.drag && !force) refuseMention(target, element);
   const checks = force ? [] : [visibleSomehow, stable, ...(hover ? [] : [enabledSomehow])];
   const atOffset = () => {
     const { x, y } = unzoomed(element, element.getBoundingClientRect());
@@ -94,6 +99,19 @@ export async function aim(request: Aim): Promise<Point | undefined> {
   if (taker && taker !== element && flatContains(element, taker)) preflight(taker, [enabled]);
   expectPress(target);
   return point;
+}
+
+/** "Press Continue when you are ready" is not the button, which may be yet to come. */
+function refuseMention(target: Query, element: Element): void {
+  if (target.by !== "bare" || !/^(paragraph|heading)$/.test(roleOf(element))) return;
+  const words = element.textContent;
+  if (!hasWords(words, target.text) || equalTo(target.text)(words) || flatClosest(element, isOperable))
+    return;
+  throw new AgentError(
+    "ELEMENT_NOT_FOUND",
+    `no control matches ${JSON.stringify(target.text)}: it is only mentioned in ${describe(element)}`,
+    { suggestion: "To click those words, use `text=`." },
+  );
 }
 
 function expectPress(target?: Query, had?: RegExp): void {

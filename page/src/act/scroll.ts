@@ -6,6 +6,7 @@ import { allElements, flatClosest, flatContains, flatParent } from "../dom";
 import { frameIdOf } from "../frames";
 import { describe } from "../identity";
 import { nextFrame } from "../lifecycle";
+import { uncropped } from "../see/crop";
 import { boxOf, overlap, viewport } from "../see/sight";
 import { preflight, visible } from "./preflight";
 import { centre, elementAt, type Point, pointsOn, reach } from "./reach";
@@ -196,20 +197,7 @@ export async function scrolled(): Promise<void> {
 
 /** Whether a part of it lies within the viewport, and within each box that crops it. */
 function isInView(element: Element): boolean {
-  let shown = overlap(boxOf(element), viewport());
-  let isEscaping = false;
-  for (
-    let inner = element, above = flatParent(inner);
-    above && above !== document.body;
-    inner = above, above = flatParent(above)
-  ) {
-    const [own, style] = [getComputedStyle(inner).position, getComputedStyle(above)];
-    if (own === "fixed") break;
-    isEscaping = (isEscaping || own === "absolute") && style.position === "static";
-    const crops =
-      !isEscaping && style.overflowX !== "visible" && style.overflowY !== "visible" && above.clientWidth > 0;
-    if (crops && above !== document.documentElement) shown = overlap(shown, above.getBoundingClientRect());
-  }
+  const shown = uncropped(element, overlap(boxOf(element), viewport()));
   const { width, height } = boxOf(element);
   return shown.right - shown.left >= Math.min(width, 1) && shown.bottom - shown.top >= Math.min(height, 1);
 }

@@ -1,7 +1,9 @@
 // Waits for the work that an action has set off in this document.
 
+import { matches } from "../aria/native";
 import { order, pendingWork } from "../debug/probe-line";
 import { nextFrame, nextTask, pause } from "../lifecycle";
+import { listen } from "../listeners";
 import { knownShadowRoots } from "../shadows";
 
 export const MOVES =
@@ -14,13 +16,31 @@ const THICKEST_BAR_PX = 10;
 const FRUITLESS_MS = 150;
 /** A page that goes on changing with no work of the action in hand is showing a clock. */
 const MAX_BLIND_TURNS = 8;
+const MAX_OBSERVED_FRAMES = 3;
+/** A smooth scroll may not move in its first frame. */
+const FRAMES_TO_A_SCROLL = 2;
+const SCROLLING_KEY = /^(Page|Arrow|Home|End| )/;
 
 let trackedSince = 0;
 let awaitedPosts = 0;
+let watchesLayout = false;
+/** How many still frames must pass before the page has heard all of a scroll that our input may have begun. */
+let framesOwed = 0;
+let hasScrolled = false;
+
+listen("keydown", (event) => {
+  const isTyped = matches(event.composedPath()[0] as Element, ":read-write");
+  if (SCROLLING_KEY.test(event.key) && !isTyped) framesOwed = FRAMES_TO_A_SCROLL;
+});
+listen("click", (event) => {
+  if (event.composedPath().some((it) => it instanceof HTMLAnchorElement && it.hash))
+    framesOwed = FRAMES_TO_A_SCROLL;
+});
+listen("scroll", () => (hasScrolled = true));
 
 /** What the page starts from now on is put down to the action. */
 export function trackWork(): void {
-  [trackedSince, awaitedPosts] = [performance.now(), 0];
+  [trackedSince, awaitedPosts, framesOwed] = [performance.now(), 0, 0];
   order({ type: "act" });
 }
 
@@ -49,12 +69,18 @@ export function animationsOf(properties: RegExp, limitMs: number, element?: Elem
 
 /** Waits for the page's first response: work that is due soon, but no animation. True if nothing else is under way. */
 export async function briefly(limitMs = BRIEF_MS): Promise<boolean> {
-  return (await drain(limitMs, () => false)) && !hasNewAnimation(Infinity);
+  const isDrained = await drain(limitMs, () => false);
+  return isDrained && framesOwed === 0 && !watchesLayout && !hasNewAnimation(Infinity);
 }
 
 /** False if the page is still at work after `limitMs`. */
 export function quiet({ limitMs }: { limitMs: number }): Promise<boolean> {
-  return drain(Math.max(limitMs, BRIEF_MS), hasNewAnimation);
+  let [drawnChanges, observedFrames] = [-1, 0];
+  return drain(Math.max(limitMs, BRIEF_MS), (leftMs, changes) => {
+    const isUnobserved = watchesLayout && changes !== drawnChanges && observedFrames++ < MAX_OBSERVED_FRAMES;
+    drawnChanges = changes;
+    return framesOwed > 0 || isUnobserved || hasNewAnimation(leftMs);
+  });
 }
 
 function hasNewAnimation(limitMs: number): boolean {
@@ -70,7 +96,10 @@ function isCountdown({ effect }: Animation): boolean {
 }
 
 /** Returns once a task has passed with nothing changed, and nothing is due in the time that is left. */
-async function drain(limitMs: number, isAnimating: (leftMs: number) => boolean): Promise<boolean> {
+async function drain(
+  limitMs: number,
+  needsFrame: (leftMs: number, changes: number) => boolean,
+): Promise<boolean> {
   const end = performance.now() + limitMs;
   let [changes, blindTurns, lastNews] = [0, 0, performance.now()];
   const observer = new MutationObserver(() => changes++);
@@ -81,20 +110,27 @@ async function drain(limitMs: number, isAnimating: (leftMs: number) => boolean):
       const before = changes;
       await turn();
       const now = performance.now();
-      const { dueInMs = Infinity, posts = 0 } = pendingWork();
+      const { dueInMs = Infinity, posts = 0, ...work } = pendingWork();
+      watchesLayout = work.watchesLayout === true;
       if (changes !== before || (dueInMs > FRAME_MS && dueInMs < Infinity)) lastNews = now;
       // A loop that draws on a canvas changes nothing that we could wait for.
       const isDue = now + dueInMs < end && now - lastNews < FRUITLESS_MS;
       if (posts > awaitedPosts) turn = () => nextMessage(posts);
       else if (isDue) turn = () => pause(Math.min(Math.max(dueInMs, 0), FRAME_MS));
       else if (changes !== before && blindTurns++ < MAX_BLIND_TURNS) turn = nextTask;
-      else if (isAnimating(end - now)) turn = nextFrame;
-      else return dueInMs === Infinity || now - lastNews >= FRUITLESS_MS;
+      else if (needsFrame(end - now, changes)) turn = owedFrame;
+      else return !work.goesOn && (dueInMs === Infinity || now - lastNews >= FRUITLESS_MS);
       if (now >= end) return false;
     }
   } finally {
     observer.disconnect();
   }
+}
+
+async function owedFrame(): Promise<void> {
+  hasScrolled = false;
+  await nextFrame();
+  if (framesOwed > 0 && !hasScrolled) framesOwed--;
 }
 
 /** By then the messages that the page has posted to itself have come. */

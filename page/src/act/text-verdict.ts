@@ -113,7 +113,8 @@ let echoes: MutationObserver | undefined;
 
 /** Tells whether the page has since added a node with this text: a tag field or a terminal empties its input. */
 export function watchForEcho(element: Element, typed: string): () => boolean {
-  const sought = letters(typed.slice(0, LONGEST_QUOTE));
+  // Each comma may end a tag.
+  const sought = typed.slice(0, LONGEST_QUOTE).split(/[,;]/).map(letters).findLast(Boolean) ?? "";
   const changed: Node[] = [];
   echoes?.disconnect();
   const observer = new MutationObserver((records) => {

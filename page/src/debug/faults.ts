@@ -2,7 +2,7 @@
 
 import { listen } from "../listeners";
 import { cut, quietly } from "../probe/builtins";
-import { preview } from "../probe/preview";
+import { detailsOf, preview } from "../probe/preview";
 import { type Need, report, say, shortUrl, throttleOf } from "./report";
 
 const MAX_TEXT = 8000;
@@ -26,8 +26,8 @@ function onException(event: ErrorEvent): void {
   }
   const thrown: unknown = quietly(() => event.error);
   const isError = thrown instanceof Error || thrown instanceof DOMException;
-  const isTold = isError || thrown === null || thrown === undefined;
-  const text = isTold ? event.message : `Uncaught ${preview(thrown)}`;
+  const isTold = (isError && detailsOf(thrown).length === 0) || thrown === null || thrown === undefined;
+  const text = isTold ? event.message : `${isError ? "" : "Uncaught "}${preview(thrown)}`;
   const stack = isError && thrown.stack ? cut(thrown.stack, MAX_TEXT) : undefined;
   // The engine names code from `eval` so.
   const url = event.filename && event.filename !== "undefined" ? event.filename : location.href;

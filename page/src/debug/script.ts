@@ -12,9 +12,9 @@ const SPACE_AND_COMMENTS = /(?:\s|\/\/.*|\/\*[\s\S]*?\*\/)*/.source;
 const BOUNDARY = new RegExp(`(?:^|[;}\n])${SPACE_AND_COMMENTS}`, "g");
 const DECLARATION = /^(?:async\s+function|function|class|let)\b/;
 const BRANCHING = /^(?:if|try|switch)\b/;
-const INNER_BOUNDARY = new RegExp(`[;{}:\n]${SPACE_AND_COMMENTS}`, "g");
+const INNER_BOUNDARY = new RegExp(`(?:[;{}:)\n]|\\belse\\b)${SPACE_AND_COMMENTS}`, "g");
 const MAX_INNER_BOUNDARIES = 100;
-const BRANCH_END = /(?:;(?:\s|\/\/.*)*)?(?:}|\bbreak\b)/g;
+const BRANCH_END = /(?:;(?:\s|\/\/.*)*)?(?:}|\b(?:break|else)\b|$)/g;
 const VALUE = "agentDockValue";
 const MAY_CONTINUE = /^[([+\-/`]/;
 
@@ -71,7 +71,7 @@ function withBranchValue(code: string, starts: number[]): string {
     .slice(-MAX_INNER_BOUNDARIES)
     .reverse()) {
     const end = endOfClosingExpression(noted, at);
-    if (end) noted = `${noted.slice(0, at)}${VALUE} = (${noted.slice(at, end)}\n);${noted.slice(end)}`;
+    if (end) noted = `${noted.slice(0, at)}${VALUE} = (${noted.slice(at, end)}\n)\n${noted.slice(end)}`;
   }
   return `${noted}\n; var ${VALUE}; return ${VALUE}`;
 }
@@ -81,12 +81,13 @@ function endOfClosingExpression(code: string, at: number): number | undefined {
   const [before, rest] = [code.slice(0, at), code.slice(at)];
   const mayContinue = MAY_CONTINUE.test(rest) && !/[;{:]\s*$/.test(before);
   if (mayContinue || rest[0] === "{" || DECLARATION.test(rest)) return undefined;
-  // Only a statement of this very function can leave the label.
-  if (!parses(`${VALUE}: {${before}break ${VALUE};${rest}\n}`) || parses(`${before}@${rest}`))
-    return undefined;
+  if (parses(`${before}@${rest}`)) return undefined;
   const ends = [...rest.matchAll(BRANCH_END)].slice(0, MAX_INNER_BOUNDARIES).map(({ index }) => index);
   const length = ends.find((end) => parses(`(${rest.slice(0, end)}\n)`));
-  return length && at + length;
+  // Only a statement of this very function can leave the label.
+  return length && parses(`${VALUE}: {${before}break ${VALUE}\n${rest.slice(length)}\n}`)
+    ? at + length
+    : undefined;
 }
 
 /** Runs it in the page's world if the frame's policy leaves a way, else in this one. */

@@ -55,8 +55,14 @@ export function setWatch({ instrumentation, listeners }: Watch): void {
 
 function delegate({ id, selector, event: type, capture, debounce_ms }: Listener, signal: AbortSignal): void {
   let quietUntil = 0;
+  const heard = new WeakSet<Event>();
   const hear = (event: Event) => {
-    const path = event.composedPath().filter((node) => node instanceof Element);
+    if (heard.has(event)) return;
+    heard.add(event);
+    const isOfPage = event.target === document && type.startsWith("scroll");
+    const path = (isOfPage ? [document.body, document.documentElement] : event.composedPath()).filter(
+      (node) => node instanceof Element,
+    );
     const target = path.find((element) => matches(element, selector));
     if (!target || performance.now() < quietUntil || !domEvents.admits()) return;
     quietUntil = performance.now() + debounce_ms;
@@ -71,15 +77,23 @@ function delegate({ id, selector, event: type, capture, debounce_ms }: Listener,
     report({ about: "event", of: "dom", payload });
   };
   const options = { capture, signal, passive: true };
-  (capture ? window : document).addEventListener(type, hear, options);
-  // Such events as `change` stay in their shadow tree, which input enters first.
+  // An element's `load` never reaches the window, and the engine makes no `mouseenter` for a listener there.
+  for (const top of capture ? [window, document] : [document]) top.addEventListener(type, hear, options);
+  // Such events as `change` stay in their shadow tree.
   const hearInside = (event: Event) => event.composed || hear(event);
+  onShadowRoots((root) => root.addEventListener(type, hearInside, options), signal);
+}
+
+/** Those that are there now, and those that input enters later: nothing reports a new one. */
+function onShadowRoots(meet: (root: ShadowRoot) => void, signal: AbortSignal): void {
   const enter = (event: Event) => {
-    for (const root of event.composedPath().filter((node) => node instanceof ShadowRoot))
-      root.addEventListener(type, hearInside, options);
+    for (const node of event.composedPath()) if (node instanceof ShadowRoot) meet(node);
   };
-  for (const entry of ["focusin", "pointerdown", "input"])
-    addEventListener(entry, enter, { capture: true, signal });
+  for (const type of ["focusin", "pointerover", "pointerdown", "input"])
+    addEventListener(type, enter, { capture: true, signal });
+  const meetAll = () => shadowRootsIn(document).forEach(meet);
+  addEventListener("load", meetAll, { signal });
+  meetAll();
 }
 
 function dataOf(event: Event, isOfSecret: boolean): object {
@@ -97,7 +111,8 @@ function observe(selector: string | null, signal: AbortSignal): void {
     node instanceof Element && selector !== null && (matches(node, selector) || node.querySelector(selector));
   // The root is looked up each time, since the page may add or replace it.
   const observer = new MutationObserver((records) => {
-    const root = selector === null ? null : document.querySelector(selector);
+    for (const tree of trees) if (!tree.isConnected) trees.delete(tree);
+    const root = selector === null ? null : firstMatch(selector);
     const isInside = (node: Node) =>
       selector === null || (root && flatContains(root, node instanceof Element ? node : flatParent(node)));
     const wanted = records.filter(
@@ -109,17 +124,32 @@ function observe(selector: string | null, signal: AbortSignal): void {
     }
     if (wanted.length > 0 && mutationEvents.admits(MUTATION_WEIGHT)) reportMutations(wanted);
   });
-  const watch = (tree: Node) =>
+  const trees = new Set<Document | ShadowRoot>();
+  const watch = (tree: Document | ShadowRoot) => {
+    if (trees.has(tree)) return;
+    trees.add(tree);
     observer.observe(tree, {
       subtree: true,
       childList: true,
       attributeOldValue: true,
       characterDataOldValue: true,
     });
-  const start = () => [document, ...shadowRootsIn(document)].forEach(watch);
+  };
+  const firstMatch = (css: string) => {
+    for (const tree of trees) {
+      const found = tree.querySelector(css);
+      if (found) return found;
+    }
+    return null;
+  };
+  const start = () => {
+    watch(document);
+    onShadowRoots(watch, signal);
+  };
   signal.addEventListener("abort", () => observer.disconnect());
   // What the parser adds is the page, not a change to it.
-  if (document.readyState === "loading") document.addEventListener("readystatechange", start, { signal });
+  if (document.readyState === "loading")
+    document.addEventListener("readystatechange", start, { signal, once: true });
   else start();
 }
 

@@ -1,6 +1,18 @@
 // The engine reports every request, but not which call made it, nor its bodies.
 
-import { classOf, cut, getter, hook, listenTo, quietly, String, stringify, unbind } from "./builtins";
+import {
+  classOf,
+  cut,
+  getOwnPropertyDescriptor,
+  getter,
+  hook,
+  isArray,
+  listenTo,
+  quietly,
+  String,
+  stringify,
+  unbind,
+} from "./builtins";
 import { send } from "./port";
 import type { Capture } from "./protocol";
 import { Throttle } from "./throttle";
@@ -59,12 +71,18 @@ interface Call {
   url: string;
 }
 
-function announce(transport: string, url: string | undefined, body: unknown): Call | undefined {
+function announce(
+  transport: string,
+  url: string | undefined,
+  body: unknown,
+  keepalive = false,
+): Call | undefined {
   if (url === undefined || !announcements.admits()) return undefined;
   const id = nextId();
   send({
     type: "calling",
     background: isBackground(),
+    keepalive,
     id,
     transport,
     url,
@@ -75,11 +93,17 @@ function announce(transport: string, url: string | undefined, body: unknown): Ca
 
 function announceFetch(input: unknown, init: RequestInit | undefined): Call | undefined {
   const body = capture.capture_request_bodies ? init?.body : undefined;
-  const call = announce("fetch", addressOf(input), body);
+  const call = announce("fetch", addressOf(input), body, isKeptAlive(init));
   if (call && capture.capture_request_bodies && body === undefined && input instanceof Request) {
     quietly(() => sendStream(cloneRequest(input).body?.getReader(), "request", call));
   }
   return call;
+}
+
+function isKeptAlive(init: unknown): boolean {
+  return (
+    typeof init === "object" && init !== null && getOwnPropertyDescriptor(init, "keepalive")?.value === true
+  );
 }
 
 function announceXhr(request: XMLHttpRequest, url: string | undefined, body: unknown): void {
@@ -118,7 +142,7 @@ export function textOf(body: unknown): string | undefined {
   return typeof size === "number" ? `[${kind}, ${size} bytes]` : `[${kind}]`;
 }
 
-/** Our copy of a body, by the page's stream and all that the page makes of that. */
+/** Our copy of a body, by the page's response, its stream and all that the page makes of that. */
 const copies = new WeakMap<object, ReadableStreamDefaultReader>();
 let isCancellingHooked = false;
 
@@ -126,22 +150,33 @@ function captureResponse(response: Response, call: Call): void {
   const copy = cloneResponse(response).body?.getReader();
   if (!copy) return;
   if (!isCancellingHooked) hookCancelling();
-  copies.set(response.body as ReadableStream, copy);
+  keepCopy(response, copy);
   void sendStream(copy, "response", call);
+}
+
+function keepCopy(response: Response, copy: ReadableStreamDefaultReader): void {
+  for (const holder of [response, response.body as object]) copies.set(holder, copy);
 }
 
 /** A response ends only once every copy of it is cancelled. */
 function hookCancelling(): void {
   isCancellingHooked = true;
-  for (const name of ["getReader", "pipeThrough"] as const) {
+  for (const name of ["getReader", "pipeThrough", "tee"] as const) {
     hook(ReadableStream.prototype, name, (native, self) => {
       const copy = copies.get(self as object);
       if (!copy) return native();
       const made = native() as object;
-      copies.set(made, copy);
+      for (const heir of isArray(made) ? made : [made]) copies.set(heir, copy);
       return made;
     });
   }
+  hook(Response.prototype, "clone", (native, self) => {
+    const copy = copies.get(self as object);
+    if (!copy) return native();
+    const made = native() as Response;
+    for (const response of [self as Response, made]) keepCopy(response, copy);
+    return made;
+  });
   for (const { prototype } of [ReadableStream, ReadableStreamDefaultReader]) {
     hook(prototype, "cancel", (native, self) => {
       copies

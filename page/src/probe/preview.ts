@@ -108,7 +108,12 @@ function showObject(holder: Holder): string {
       // Reading a body would start its stream.
       const held = own ?? (name === "body" ? undefined : builtInMember(value, name));
       const isTold =
-        held !== undefined && (own === held || typeof held !== "object" || (held && isNode(held)));
+        held !== undefined &&
+        (own === held ||
+          name === "detail" ||
+          name === "data" ||
+          typeof held !== "object" ||
+          (held && isNode(held)));
       if (isTold) add(() => `${name}: ${show(held, holder)}`);
     }
   } else {

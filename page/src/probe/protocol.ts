@@ -68,6 +68,10 @@ export interface Work {
   dueInMs?: number | undefined;
   /** How many messages it has posted to a port. */
   posts?: number;
+  /** The page has observers that hear at the next frame of what is in view, and of sizes. */
+  watchesLayout?: boolean;
+  /** It has repeated a timer too often for that to be followed. */
+  goesOn?: boolean;
 }
 
 export interface SocketDetails {
@@ -90,6 +94,7 @@ export type ProbeReport =
       url: string;
       body: string | undefined;
       background: boolean;
+      keepalive: boolean;
     }
   | ({ type: "work" } & Work)
   | { type: "traversing" }

@@ -1,5 +1,6 @@
 // WebSockets, of which the engine reports nothing.
 
+import { awaitAnswer } from "./answers";
 import { construct, defineProperty, hook, isArray, listenTo, quietly, standIn } from "./builtins";
 import { capture, nextId, textOf } from "./network";
 import { send, throttleOf } from "./port";
@@ -27,6 +28,7 @@ export function hookSockets(): void {
     const body = () => (capture.capture_request_bodies ? textOf(args[0]) : undefined);
     if (quietly(() => socket.readyState) === OPEN) {
       report(socket, "message", () => ({ direction: "sent", body: body() }));
+      awaitAnswer(socket, "message", "close");
     }
     return native();
   });

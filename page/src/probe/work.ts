@@ -1,7 +1,8 @@
 // The timers, frame callbacks and messages that an action has set off, told from those of a page's clocks and polls.
 
-import { apply, getter, hook, now, Promise, unbind } from "./builtins";
+import { apply, getter, hook, min, now, Promise, unbind } from "./builtins";
 import { send } from "./port";
+import type { Work } from "./protocol";
 
 /** A longer timer ends something, such as a toast, more often than it completes it. */
 const LONGEST_DELAY_MS = 999;
@@ -11,18 +12,20 @@ const FRAME_MS = 16;
 /** How many `await`s after a callback still belong to it. */
 const AWAITS = 8;
 
-const { min } = Math;
 const then = unbind(Promise.prototype.then);
 const eventOf = getter(window, "event");
 const resolved = Promise.resolve();
 
 /** Counts the actions. The document's load is the first. */
 let action = 1;
-/** When each job of this action is due. Timers go by their id, and frames by its negative. */
-let jobs: Record<number, number> = { __proto__: null } as never;
+/** By a timer's id, or the negative of a frame's. A debounce keeps its timer, so that lasts into the next action. */
+const jobs: Record<number, { due: number; lasts: boolean }> = { __proto__: null } as never;
 /** How often a timer of each delay has fired since the action began. */
 let firings: Record<number, number> = { __proto__: null } as never;
 let posts = 0;
+let watchesLayout = false;
+/** The timer with which the action's own work goes on, now that it is taken for a clock. */
+let unfollowed: number | undefined;
 /** The callbacks that are running, and the action that the latest belongs to. The next may begin amid its `await`s. */
 let runs = 0;
 let runningFor = 0;
@@ -34,13 +37,21 @@ export function isBackground(): boolean {
 
 export function beginAction(): void {
   action++;
-  [jobs, firings, posts] = [{ __proto__: null } as never, { __proto__: null } as never, 0];
+  for (const id in jobs) if (!jobs[id]?.lasts) delete jobs[id];
+  firings = { __proto__: null } as never;
+  posts = 0;
+  unfollowed = undefined;
 }
 
-export function reportWork(): void {
-  let due = Infinity;
-  for (const id in jobs) due = min(due, jobs[id] as number);
-  send({ type: "work", dueInMs: due === Infinity ? undefined : due - now(), posts });
+export function pendingWork(nextAnswer: number): Work {
+  let due = nextAnswer;
+  for (const id in jobs) due = min(due, jobs[id]?.due ?? due);
+  return {
+    dueInMs: due === Infinity ? undefined : due - now(),
+    posts,
+    watchesLayout,
+    goesOn: unfollowed !== undefined && action > 1,
+  };
 }
 
 function endRun(awaits: number): void {
@@ -61,21 +72,25 @@ function follow(name: "setTimeout" | "setInterval" | "requestAnimationFrame"): v
     const delay = isFrame ? FRAME_MS : delayOf(args[1]);
     const isClock = () => delay > LONGEST_STEP_MS && (firings[delay] ?? 0) >= 3;
     // A search box starts the same timer at every key.
-    const cause = isBackground() || (isClock() && !(eventOf(window) instanceof UIEvent)) ? 0 : action;
+    const isOurs = !isBackground() && (!isClock() || eventOf(window) instanceof UIEvent);
     args[0] = function (this: unknown, ...given: unknown[]) {
-      const isOurs = cause === action && key in jobs;
-      firings[delay] = (firings[delay] ?? 0) + (isOurs ? 1 : 3);
-      if (isOurs && name === "setInterval" && !isClock()) jobs[key] = now() + delay;
+      const job = jobs[key];
+      // Unlike an interval, a clock made of timeouts may reach its next one by way of a request.
+      firings[delay] = (firings[delay] ?? 0) + (job ? 1 : name === "setInterval" ? 0 : 3);
+      if (job && name === "setInterval" && !isClock()) job.due = now() + delay;
       else delete jobs[key];
+      if (job && name === "setInterval" && isClock()) unfollowed = key;
       runs++;
-      runningFor = isOurs ? action : 0;
+      runningFor = job ? action : 0;
       endRun(AWAITS + 1);
       // A tail call, which keeps this function out of the page's stacks.
       return apply(callback, this, given);
     };
     const id = native() as number;
     const key = isFrame ? -id : id;
-    if (cause === action && delay <= LONGEST_DELAY_MS) jobs[key] = now() + delay;
+    if (isOurs && delay <= LONGEST_DELAY_MS)
+      jobs[key] = { due: now() + delay, lasts: delay > LONGEST_STEP_MS && action > 1 };
+    else if (!isOurs && runs > 0 && runningFor === action) unfollowed = key;
     return id;
   });
 }
@@ -87,6 +102,7 @@ export function hookWork(): void {
   const forget = (name: "clearTimeout" | "clearInterval" | "cancelAnimationFrame", sign: number) =>
     hook(window, name, (native, _, args) => {
       if (typeof args[0] === "number") delete jobs[sign * args[0]];
+      if (args[0] === unfollowed && sign > 0) unfollowed = undefined;
       return native();
     });
   forget("clearTimeout", 1);
@@ -104,4 +120,10 @@ export function hookWork(): void {
     if (!isBackground()) posts++;
     return native();
   });
+  for (const { prototype } of [IntersectionObserver, ResizeObserver]) {
+    hook(prototype, "observe", (native) => {
+      watchesLayout = true;
+      return native();
+    });
+  }
 }

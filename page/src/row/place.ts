@@ -41,7 +41,7 @@ function isTile(card: Element): boolean {
   );
 }
 
-function isOperable(element: Element): boolean {
+export function isOperable(element: Element): boolean {
   if (CONTROLS.has(roleOf(element))) return true;
   return (
     hasHandlerAttribute(element) ||

@@ -57,7 +57,20 @@ function seenText(element: Element, page: Context): string {
     const before = nodes[at - 1];
     if (before && !isShown(before) && node.join === "") node.join = before.join;
   });
-  return joined(nodes.filter(isShown), "\n").trim();
+  return joined(tabulated(nodes, isShown), "\n").trim();
+}
+
+/** The shown nodes, with a tab between the cells of a row, so that an empty cell keeps its place. */
+function tabulated(nodes: SeenNode[], isShown: (node: SeenNode) => boolean): SeenNode[] {
+  let [gap, cellDepth] = ["", Infinity];
+  return nodes.flatMap((node, at) => {
+    const isCell = /^((grid)?cell|(column|row)header|spanned)$/.test(node.role);
+    if (isCell) [gap, cellDepth] = [nodes[at - 1]?.role === "row" ? "\n" : `${gap}\t`, node.depth];
+    if (!isShown(node)) return [];
+    const lead = node.depth > cellDepth ? gap : "";
+    gap = "";
+    return lead ? { ...node, join: "", name: lead + node.name } : node;
+  });
 }
 
 export function visibleText(element: Element): string {

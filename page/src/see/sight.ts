@@ -5,7 +5,7 @@ import { Aspect, styleOf } from "../aria/styles";
 import { leavesNothing } from "./clip-path";
 import type { Bounds, Placement } from "./node";
 
-interface Box {
+export interface Box {
   left: number;
   top: number;
   right: number;

@@ -87,10 +87,12 @@ struct Beginning {
 }
 
 impl Beginning {
-    /// Whether it was in the main frame, and the engine has reported nothing since.
+    /// Whether it was in the main frame, and the engine has had nothing to report or await since.
     fn is_uneventful(&self) -> bool {
         let state = self.agent.window.state();
-        state.revision == self.revision && state.frames.is_main(&self.agent.frame)
+        state.revision == self.revision
+            && state.frames.is_main(&self.agent.frame)
+            && !state.requests.awaits_since(self.time)
     }
 }
 
@@ -149,6 +151,7 @@ impl<'a> Action<'a> {
         };
         let outcome = body(&mut action);
         action.lower_guards();
+        action.note_end();
         let settled = outcome.and_then(|()| action.conclude()).map_err(|error| action.explain(error))?;
         let changes = action.changes();
         let effects = action.take_effects();
@@ -162,6 +165,15 @@ impl<'a> Action<'a> {
             changes,
             settled,
         })
+    }
+
+    fn note_end(&self) {
+        let Some(begun) = &self.begun else { return };
+        let mut state = begun.agent.window.state();
+        state.acted = Some(Instant::now());
+        if !self.manner.observe {
+            state.requests.hand_on(begun.time, settle::REQUEST_LIMIT);
+        }
     }
 
     /// Follows what the action caused. `Some(false)` if it gave up on a page that is still at work.
@@ -196,6 +208,10 @@ impl<'a> Action<'a> {
             details["effects"] = json!(self.take_effects());
             if let Some(state) = &self.post_state {
                 details["post_state"] = json!(state);
+            }
+            if let Some(changes) = (error.code == ErrorCode::ActionFailed).then(|| self.changes()).flatten() {
+                details["changes"] = json!(changes);
+                error.suggestion.take_if(|advice| advice.starts_with("Take a snapshot"));
             }
         }
         error

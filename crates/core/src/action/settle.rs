@@ -11,7 +11,7 @@ use crate::{Call, ErrorCode, Result};
 /// From the action's start, how long its timers and animations are followed.
 const SCRIPT_LIMIT: Duration = Duration::from_millis(1500);
 /// How long its requests are. One that takes longer may be a long poll.
-const REQUEST_LIMIT: Duration = Duration::from_secs(3);
+pub(super) const REQUEST_LIMIT: Duration = Duration::from_secs(3);
 /// What the page gets to draw a late response.
 const RESPONSE_LIMIT: Duration = Duration::from_millis(500);
 

@@ -92,7 +92,13 @@ impl WindowState {
             Report::Unusable { url, need } => self.requests.on_unusable(&self.log, &url, need),
             Report::Calling(announcement) => self.requests.announce(announcement),
             Report::Body(body) => self.requests.add_body(&self.log, body),
-            Report::Event { of, payload } => self.log.add(of, &payload),
+            Report::Event { of, payload } => {
+                self.log.add(of, &payload);
+                if payload["transport"] == "websocket" && payload["phase"] == "error" {
+                    let url = payload["url"].as_str().unwrap_or_default();
+                    self.log.add(Kind::Console, &Message::failed_resource(url, "the WebSocket failed"));
+                }
+            }
         }
     }
 

@@ -20,6 +20,7 @@ const MAX_REMEMBERED: usize = 100;
 /// The page agent cuts addresses at the same length, so that the two match.
 const MAX_URL_BYTES: usize = 2000;
 const CANCELLED: &str = "cancelled";
+const OUTLIVED: &str = "its page was left: it goes on, but its outcome is not reported";
 const FRAME_CANCELLED: &str = "cancelled: its site may forbid framing, or the frame went elsewhere";
 
 /// By lower-case name.
@@ -32,6 +33,7 @@ pub struct Request {
 }
 
 pub struct Response {
+    pub url: String,
     pub status: u16,
     pub headers: Headers,
 }
@@ -54,6 +56,7 @@ pub struct Announcement {
     body: Option<String>,
     /// A timer from before the latest action made it.
     background: bool,
+    keepalive: bool,
 }
 
 #[derive(Debug, Deserialize)]
@@ -83,12 +86,26 @@ struct InFlight {
     response_body: Option<String>,
     /// An element has failed to use it, though it may load well.
     unmet: Option<Need>,
+    /// A timer from before the latest action made it, or the page cannot read its answer.
     is_background: bool,
+    outlives_page: bool,
+    /// Until when it counts as the next action's too, since the one that made it did not wait for it.
+    owed_until: Option<Instant>,
     /// The lifetime of the request for the same path that it followed at once, as a long poll does.
     follows: Option<Range<Instant>>,
 }
 
 impl InFlight {
+    fn is_stream(&self) -> bool {
+        self.request.headers.get("accept").is_some_and(|kind| kind == "text/event-stream")
+    }
+
+    fn is_due_to(&self, action: Instant) -> bool {
+        let is_passive = matches!(self.transport, Transport::Img | Transport::Font | Transport::Media);
+        let is_poll = self.is_background || self.follows.as_ref().is_some_and(|last| last.contains(&action));
+        self.started >= action && !is_passive && !self.is_stream() && !is_poll
+    }
+
     fn payload<'a>(&'a self, phase: &'a str) -> Payload<'a> {
         let Request { method, url, .. } = &self.request;
         Payload {
@@ -106,6 +123,7 @@ impl InFlight {
         match &self.response {
             // The engine does not read the body of an error page that it cannot use.
             Some(response) if response.status >= 400 => None,
+            None if self.outlives_page => Some(OUTLIVED),
             None if self.transport == Transport::Iframe => Some(FRAME_CANCELLED),
             _ => Some(CANCELLED),
         }
@@ -146,12 +164,19 @@ pub struct Requests {
 impl Requests {
     /// Whether the page may yet change with the answer to a request that an action at `time` led to.
     pub fn awaits_since(&self, time: Instant) -> bool {
-        self.in_flight.values().any(|it| {
-            let is_passive = matches!(it.transport, Transport::Img | Transport::Font | Transport::Media);
-            let is_stream = it.request.headers.get("accept").is_some_and(|kind| kind == "text/event-stream");
-            let is_poll = it.is_background || it.follows.as_ref().is_some_and(|last| last.contains(&time));
-            it.started >= time && !is_passive && !is_stream && !is_poll
-        })
+        self.in_flight.values().any(|it| it.is_due_to(time) || it.owed_until > Some(Instant::now()))
+    }
+
+    /// Leaves what an action at `time` has led to for the next to await, for up to `limit`.
+    pub fn hand_on(&mut self, time: Instant, limit: Duration) {
+        for request in self.in_flight.values_mut().filter(|it| it.is_due_to(time)) {
+            request.owed_until = Some(request.started + limit);
+        }
+    }
+
+    /// How many are event streams, which never end.
+    pub fn streams(&self) -> u32 {
+        self.in_flight.values().filter(|it| it.is_stream()).count() as u32
     }
 
     /// The requests that have not ended, oldest first.
@@ -196,7 +221,14 @@ impl Requests {
         let address = request.url.split('#').next();
         // The newest, since a call that the engine refused leaves its announcement behind.
         let announced = self.announced.iter().rposition(|call| Some(call.url.as_str()) == address);
-        let is_background = announced.is_some_and(|at| self.announced[at].background);
+        // The engine marks a beacon or a link's ping so.
+        let is_beacon = announced.is_none()
+            && request.method == "POST"
+            && Transport::of(&request.headers) != Transport::Iframe
+            && request.headers.get("cache-control").is_some_and(|rule| rule == "max-age=0");
+        let call = announced.map(|at| &self.announced[at]);
+        let is_background = is_beacon || call.is_some_and(|call| call.background);
+        let outlives_page = is_beacon || call.is_some_and(|call| call.keepalive);
         let same_path =
             self.answered.iter().rfind(|(url, _)| url.split('?').next() == request.url.split('?').next());
         let follows = same_path.map(|(_, life)| life.clone()).filter(|life| life.end.elapsed() < POLL_GAP);
@@ -215,6 +247,8 @@ impl Requests {
             response_body: None,
             unmet: None,
             is_background,
+            outlives_page,
+            owed_until: None,
             follows,
         };
         if transport.is_call() {
@@ -236,10 +270,17 @@ impl Requests {
         {
             self.failures.check_script_type(log, url, content_type);
         }
+        // The engine reports no hops of a request that a service worker has passed on.
+        let location = Some(logged_url(&response.url))
+            .filter(|end| !end.is_empty() && end.split('#').next() != url.split('#').next());
         request.response = Some(response);
         if request.transport == Transport::Fetch {
-            let (ok, redirected) = (Some((200..300).contains(&status)), Some(request.redirected));
-            log.add(Kind::Network, &Payload { ok, redirected, ..request.outcome("response") });
+            let (ok, redirected) =
+                (Some((200..300).contains(&status)), Some(request.redirected || location.is_some()));
+            log.add(
+                Kind::Network,
+                &Payload { ok, redirected, location: location.as_deref(), ..request.outcome("response") },
+            );
         }
     }
 

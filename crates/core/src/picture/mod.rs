@@ -55,7 +55,9 @@ impl Request {
         let page = Agent::main(&window, &call.deadline)?;
         let layout: Layout = page.call(call, "layout", ())?;
         let wanted = match element {
-            Some((_, bounds)) => intersection(moved(bounds, layout.view.x, layout.view.y), layout.document),
+            Some((_, Revealed { shown, .. })) => {
+                intersection(moved(shown, layout.view.x, layout.view.y), layout.document)
+            }
             None if self.full_page => layout.document,
             None => layout.view,
         };
@@ -66,6 +68,7 @@ impl Request {
             let Bounds { width, height, .. } = wanted;
             format!("cut to the first {longest:.0} of {width:.0}×{height:.0} CSS pixels: scroll or use `target` for the rest")
         });
+        let note = note.or_else(|| element.as_ref()?.1.note());
 
         let in_view = contains(layout.view, region);
         let controls =
@@ -84,11 +87,32 @@ impl Request {
     }
 }
 
-/// Scrolls the element into view, and gives its box in the window.
-fn reveal(call: &Call, target: &Target) -> Result<(Agent, Bounds)> {
+/// An element's box in the window.
+#[derive(Clone, Copy, Deserialize)]
+struct Revealed {
+    whole: Bounds,
+    /// What the scrollers and frames around it leave of that.
+    shown: Bounds,
+}
+
+impl Revealed {
+    fn note(self) -> Option<String> {
+        let Self { whole, shown } = self;
+        (whole.width - shown.width > 1.0 || whole.height - shown.height > 1.0).then(|| {
+            format!(
+                "the box around it shows {:.0}×{:.0} of its {:.0}×{:.0} CSS pixels: scroll that for the rest",
+                shown.width, shown.height, whole.width, whole.height
+            )
+        })
+    }
+}
+
+/// Scrolls the element into view.
+fn reveal(call: &Call, target: &Target) -> Result<(Agent, Revealed)> {
     target.attempt(call, |located| {
-        let bounds = located.call(call, "revealForPicture", json!({}))?;
-        Ok((located.agent.clone(), Placement::of(call, &located.agent)?.apply(bounds)))
+        let Revealed { whole, shown } = located.call(call, "revealForPicture", json!({}))?;
+        let placement = Placement::of(call, &located.agent)?;
+        Ok((located.agent.clone(), Revealed { whole: placement.apply(whole), shown: placement.apply(shown) }))
     })
 }
 

@@ -140,9 +140,10 @@ fn failure(error: &Value) -> Vec<String> {
         let said = members
             .filter(|(_, value)| is_said(value, text(&error["message"])))
             .map(|(name, _)| name.as_str());
-        let left_out: Vec<&str> = said.chain(["actionable", "steps", "effects"]).collect();
+        let left_out: Vec<&str> = said.chain(["actionable", "steps", "effects", "changes"]).collect();
         lines.extend(generic::lines(details, &left_out));
         lines.extend(items(&details["effects"]).iter().map(effect));
+        lines.extend(changes(details));
     }
     lines.extend(match text(&error["disposition"]["delivery"]) {
         // Each step has said what became of it.

@@ -76,7 +76,9 @@ impl Cookie {
                 .flag(&["secure", "sendforraw"])?
                 .unwrap_or(url.is_some_and(|url| url.scheme() == "https")),
             http_only: members.flag(&["httponly", "httponlyraw"])?.unwrap_or(false),
-            same_site: same_site_of(&members.text(&["samesite", "samesiteraw"])?.unwrap_or_default())?,
+            same_site: same_site_of(
+                &members.text(&["ownsamesite", "samesite", "samesiteraw"])?.unwrap_or_default(),
+            )?,
         }
         .checked()
     }

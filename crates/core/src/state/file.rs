@@ -91,7 +91,7 @@ impl State {
         let cookie = |cookie: &Cookie| {
             // Chromium drops a cookie that says None without being secure.
             let same_site = cookie.same_site.filter(|&policy| policy != SameSite::None || cookie.secure);
-            json!({
+            let mut entry = json!({
                 "name": cookie.name,
                 "value": cookie.value,
                 "domain": cookie.domain,
@@ -100,7 +100,11 @@ impl State {
                 "httpOnly": cookie.http_only,
                 "secure": cookie.secure,
                 "sameSite": same_site.unwrap_or(SameSite::Lax),
-            })
+            });
+            if same_site != cookie.same_site {
+                entry["ownSameSite"] = json!(cookie.same_site);
+            }
+            entry
         };
         let origin = |(origin, items): (&String, &Items)| {
             let items: Value =

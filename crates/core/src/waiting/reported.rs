@@ -47,13 +47,16 @@ fn url_fits(url: &str, pattern: &str) -> bool {
 }
 
 pub(super) fn look_at_requests(window: &Window) -> Look {
-    let loads = &window.state().loads;
-    let is_quiet = loads.last_request_event.is_none_or(|last| last.elapsed() >= IDLE_TIME);
-    let account = match loads.requests {
+    let state = window.state();
+    let open = state.loads.requests.saturating_sub(state.requests.streams());
+    // An action's request may be yet to start.
+    let is_quiet =
+        state.loads.last_request_event.max(state.acted).is_none_or(|last| last.elapsed() >= IDLE_TIME);
+    let account = match open {
         0 => "the page keeps making requests".to_owned(),
         count => format!("requests in flight: {count}"),
     };
-    Look::new(!loads.busy && loads.requests == 0 && is_quiet, account, Seen::default())
+    Look::new(!state.loads.busy && open == 0 && is_quiet, account, Seen::default())
 }
 
 #[cfg(test)]

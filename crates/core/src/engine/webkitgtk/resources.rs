@@ -85,7 +85,11 @@ fn read_request(request: &URIRequest) -> Request {
 }
 
 fn read_response(response: &URIResponse) -> Response {
-    Response { status: response.status_code() as u16, headers: read_headers(response.http_headers()) }
+    Response {
+        url: response.uri().unwrap_or_default().into(),
+        status: response.status_code() as u16,
+        headers: read_headers(response.http_headers()),
+    }
 }
 
 fn read_headers(headers: Option<soup::MessageHeaders>) -> Headers {

@@ -1,0 +1,22 @@
+// What the boxes around an element leave of it, as they are scrolled now.
+
+import { flatParent } from "../dom";
+import { type Box, overlap } from "./sight";
+
+export function uncropped(element: Element, box: Box): Box {
+  let shown = box;
+  let isEscaping = false;
+  for (
+    let inner = element, above = flatParent(inner);
+    above && above !== document.body;
+    inner = above, above = flatParent(above)
+  ) {
+    const [own, style] = [getComputedStyle(inner).position, getComputedStyle(above)];
+    if (own === "fixed") break;
+    isEscaping = (isEscaping || own === "absolute") && style.position === "static";
+    const crops =
+      !isEscaping && style.overflowX !== "visible" && style.overflowY !== "visible" && above.clientWidth > 0;
+    if (crops && above !== document.documentElement) shown = overlap(shown, above.getBoundingClientRect());
+  }
+  return shown;
+}
