@@ -235,7 +235,7 @@ typedef struct {
   const char *window;
   // Text in the page, whatever its case and spacing.
   const char *text;
-  // With `has_count`, exactly how often `text` occurs; 0 waits for it to go.
+  // With `has_count`, exactly how many elements show `text`; 0 waits for it to go.
   uint32_t count;
   bool has_count;
   AdWaitSurfaces surfaces;

@@ -42,6 +42,11 @@ def test_expressions_and_statements(page):
     assert browser.call("eval", expression="null") == {"value": None}
 
 
+def test_a_long_branch_gives_its_value(page):
+    calls = "console.debug(String(1).trim(), String(2).trim())\n" * 30
+    assert js(page("<p>"), f"try {{ 42 }} catch {{\n{calls}}}") == 42
+
+
 def test_a_script_runs_once(page):
     browser = page("<script>runs = 0</script>")
     for source in ["runs++, JSON.parse('{')", "runs++; eval('(')", "runs++; throw new SyntaxError('mine')"]:

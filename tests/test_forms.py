@@ -420,3 +420,34 @@ def test_closing_a_popup_leaves_the_dialog_around_it_open(page):
     verified(browser, "select", target="Size", values=["A"])
     verified(browser, "collapse", target="Menu")
     assert js(browser, "[d.open, m.ariaExpanded]") == [True, "false"]
+
+
+@pytest.mark.parametrize(
+    ("field", "keys"), [("type=date value=2024-03-15", []), ("type=date", ["1"]), ("type=number", ["1", "e"])]
+)
+def test_a_cleared_field_lets_its_form_go(page, site, field, keys):
+    site.page("Sent", "/sent")
+    browser = page(f"<form action=/sent><input id=f name=due {field}><button>Go</button></form>")
+    for key in keys:
+        browser.call("press", target="#f", key=key)
+    verified(browser, "clear", target="#f")
+    browser.call("click", target="Go")
+    assert len(site.received("/sent")) == 1
+
+
+def test_text_that_an_enter_takes_to_another_field_is_not_verified(page):
+    browser = page("<form><input id=f><input id=next required><button>Go</button></form>")
+    assert "another field" in note_of(browser.call("type", target="#f", text="q\nz"))
+    assert js(browser, "next.value") == "z"
+
+
+def test_a_macs_shortcut_types_nothing(page):
+    browser = page("<input id=f value=hi onkeydown='(window.codes ??= []).push(event.code)'>")
+    browser.call("press", target="#f", key="Meta+k")
+    assert js(browser, "[f.value, codes]") == ["hi", ["OSLeft", "KeyK"]]
+
+
+def test_an_option_of_a_narrow_list_is_clicked(page):
+    browser = page("<select id=f size=4><option>za<option>zb</select>")
+    verified(browser, "click", target="zb")
+    assert js(browser, "f.value") == "zb"

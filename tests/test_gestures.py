@@ -260,3 +260,12 @@ def test_a_file_that_has_changed_is_uploaded_again(page, tmp_path):
         (tmp_path / "a.txt").write_text(text)
         verified(browser, "upload", target="#f", files=[str(tmp_path / "a.txt")])
     assert log_of(browser) == [1, 2]
+
+
+def test_text_that_is_dropped_on_a_field_goes_into_it(page):
+    start = "event.dataTransfer.setData('text/plain', '{name}')"
+    browser = page(
+        f'<p id=token draggable=true ondragstart="{start}">Name</p><textarea id=f>Dear </textarea>'
+    )
+    browser.call("drag", target="#token", to="#f")
+    assert js(browser, "f.value") == "Dear {name}"

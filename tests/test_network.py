@@ -229,4 +229,4 @@ def test_a_redirect_through_a_service_worker_is_told(page, site):
     browser = page("<script>navigator.serviceWorker.register('/worker.js')</script>")
     browser.call("wait", expression="navigator.serviceWorker.controller !== null")
     js(browser, "(await fetch('/orders')).status")
-    assert first(browser, "network", phase="response", redirected=True)["location"] == login
+    assert first(browser, "network", phase="response", url=site.url("/orders"))["location"] == login

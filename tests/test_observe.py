@@ -30,6 +30,8 @@ def observed(browser, **args):
         "c.port1.onmessage = () => ++n < 30 ? c.port2.postMessage(0) : show(); c.port2.postMessage(0)",
         "out.animate({opacity: [0, 1]}, 150).onfinish = () => show()",
         "location = '/next'",
+        "let n = 0; window.onmessage = () => ++n < 4 ? postMessage(0) : fetch('/slow').then(() => show()); "
+        "postMessage(0)",
         "const w = new Worker('/worker'); w.onmessage = () => show(); w.postMessage(0)",
         "const r = new FileReader(); r.onload = () => show(); r.readAsDataURL(new Blob([Array(1e6)]))",
         "new IntersectionObserver(() => fetch('/slow').then(() => show())).observe(out)",
@@ -180,6 +182,13 @@ def test_a_frame_that_never_loads_does_not_fail_the_click(page, site):
     assert "done" in result["changes"]["text"]
 
 
+def test_a_frames_own_slow_form_is_waited_for(page, site):
+    site.route("/pay", lambda _: time.sleep(3.3) or "Paid")
+    browser = page(f"<iframe src={site.page('<form action=/pay><button>Go</button></form>')}></iframe>")
+    browser.call("click", target="Go")
+    assert "Paid" in browser.call("snapshot")["text"]
+
+
 def test_a_refusal_comes_with_what_the_page_said(page):
     browser = page(f"{SHOW}<input id=f type=checkbox onclick=\"show('Sign in first'); return false\">")
     error = failure(browser, "check", target="#f", observe=True)
@@ -195,3 +204,19 @@ def test_idle_counts_from_the_last_action_and_ignores_a_stream(page, site):
     browser.call("fill", target="#f", text="tea")
     browser.call("wait", idle=True)
     assert len(site.received("/search")) == 1
+
+
+def test_a_clock_that_one_action_starts_does_not_hold_up_the_next(page):
+    browser = page(
+        f"{SHOW}<p onclick='setInterval(() => {{}}, 750)'>Start</p><button onclick=show()>Go</button>"
+    )
+    browser.call("click", target="Start")
+    result, seconds = observed(browser)
+    assert "settled" not in result and seconds < 0.7
+
+
+def test_a_ticker_is_not_taken_for_the_scroll_of_a_link(page):
+    ticker = "<p id=news style='overflow: hidden; width: 99px'><span style='padding: 0 9999px'></span></p>"
+    roll = "(function roll() { news.scrollLeft++; requestAnimationFrame(roll) })()"
+    result, _ = observed(page(f"<a href=#/cart>Go</a>{ticker}<script>{roll}</script>"))
+    assert "settled" not in result

@@ -53,6 +53,16 @@ def test_an_element_taller_than_its_scroller_is_cut_and_says_so(page):
     assert "100 of its 60" in reply["note"]
 
 
+def test_a_popover_is_not_cut_by_the_card_that_holds_it(page):
+    style = "position: absolute; width: 80px; height: 60px; padding: 0; border: 0; background: red"
+    card = "position: relative; overflow: hidden; height: 10px"
+    browser = page(
+        f"<div style='{card}'><p id=tip popover style='{style}'></div><script>tip.showPopover()</script>"
+    )
+    image, _ = picture(browser, target="#tip")
+    assert (image.size, colours(image)) == ((80, 60), {RED})
+
+
 def test_an_element_taller_than_the_viewport_is_whole(page):
     image, _ = picture(
         page(band("blue", 900) + band("red", 1500, "width: 300px") + band("blue", 900)), target="#red"

@@ -467,6 +467,17 @@ def test_surfaces(page):
         browser.call("snapshot", surface="sheet")
 
 
+def test_a_menu_that_has_faded_out_is_no_surface(page):
+    browser = page("<ul role=menu style='opacity: 0'><li role=menuitem>Copy</ul>")
+    with pytest.raises(AgentDockError, match="no menu"):
+        browser.call("snapshot", surface="menu")
+
+
+def test_an_inline_host_of_a_closed_tree_of_blocks_is_marked(page):
+    attach = "host.attachShadow({mode: 'closed'}).innerHTML = '<p>Secret</p>'"
+    assert "unreadable" in lines_of(page(f"<x-card id=host></x-card><script>{attach}</script>"))[0]
+
+
 def test_all_that_is_in_front_of_a_scrim_is_shown(page):
     layer = "position: fixed; inset: 0"
     browser = page(f"""<p>Behind</p><div style='{layer}; background: #0008'></div>

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from support import eventually
+from support import Response, eventually
 from support.calls import failure, js
 
 CHANGING = """
@@ -213,3 +213,28 @@ def test_what_a_hidden_frame_holds_is_not_shown(page, other_site):
     browser.call("wait", target="Close", predicate="hidden", timeout_ms=0)
     js(browser, "box.hidden = false")
     assert browser.call("wait", text="Paid")["count"] == 1
+
+
+def test_a_closed_list_shows_only_its_choice(page):
+    browser = page("<select><option>Running<option>Failed</select>")
+    assert browser.call("wait", text="Failed", count=0)["count"] == 0
+    assert browser.call("wait", text="Running")["count"] == 1
+
+
+def test_an_editor_holds_the_value_that_it_was_filled_with(page):
+    browser = page("<div id=f contenteditable><p>old</p></div>")
+    browser.call("fill", target="#f", text="one\ntwo")
+    assert "one" in browser.call("wait", target="#f", value="one\ntwo")["value"]
+
+
+def test_idle_waits_for_a_streamed_answer(page, site):
+    def words():
+        for word in ("one ", "two ", "end"):
+            time.sleep(0.3)
+            yield word
+
+    site.route("/chat", lambda _: Response(words(), headers={"Content-Type": "text/event-stream"}))
+    ask = "fetch('/chat', {method: 'POST', headers: {accept: 'text/event-stream'}}).then((it) => it.text())"
+    browser = page(f"<script>{ask}.then((text) => document.title = text)</script>")
+    browser.call("wait", idle=True)
+    assert js(browser, "document.title") == "one two end"

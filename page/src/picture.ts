@@ -46,6 +46,9 @@ function revealForPicture({ target }: { target: Query }): { whole: DOMRect; show
     element,
     window === parent ? whole : overlap(whole, viewport()),
   );
+  preflight(element, [
+    ["visible", () => (right <= left || bottom <= top) && { reason: "it is clipped away" }],
+  ]);
   return { whole, shown: new DOMRect(left, top, right - left, bottom - top) };
 }
 

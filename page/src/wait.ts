@@ -1,6 +1,7 @@
 // What the host's `wait` looks at. Every look also arranges to report the document's next change.
 
 import { obstacleTo } from "./act/pointer";
+import { canonical } from "./act/text-verdict";
 import { inOnePass } from "./aria/pass";
 import { isDisabled, valueOf } from "./aria/state";
 import { isRendered } from "./aria/visibility";
@@ -66,7 +67,9 @@ function standing({
     hidden: () => isSeen(element) && "it is still visible",
     enabled: () => isDisabled(element) && "it is disabled",
     actionable: () => obstacleTo(element),
-    value: () => (held ?? "") !== value && `its value is ${JSON.stringify(held ?? "")}`,
+    value: () =>
+      canonical(element, held ?? "") !== canonical(element, value ?? "") &&
+      `its value is ${JSON.stringify(held ?? "")}`,
   };
   const problem = problems[predicate]();
   return {
@@ -76,8 +79,13 @@ function standing({
   };
 }
 
+/** A closed list shows only its chosen option. */
+function isOnShow(element: Element): boolean {
+  return !(element instanceof HTMLOptionElement) || element.selected || element.getClientRects().length > 0;
+}
+
 function findText({ text }: { text: string }): Found {
-  const { matches, count } = find({ role: null, name: null, text, css: null, limit: 1 });
+  const { matches, count } = find({ role: null, name: null, text, css: null, limit: 1 }, isOnShow);
   return { count, first: matches[0]?.identity, text: matches[0]?.text || undefined };
 }
 

@@ -62,7 +62,7 @@ export function saysOtherThan(text: string): (control: Element) => boolean {
     if (!first || whole.includes(capitals(first.data))) return false;
     const own = capitals(control.textContent);
     return (
-      !words.every((word) => own.includes(word)) &&
+      !words.some((word) => own.includes(word)) &&
       !control.matches(NOT_AS_WRITTEN) &&
       !control.querySelector(NOT_AS_WRITTEN) &&
       (first.parentNode === control || isRendered(first.parentNode as Element))

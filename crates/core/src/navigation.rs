@@ -55,6 +55,8 @@ pub struct Loads {
     pub is_traversing: bool,
     /// Frame documents on their way because of an input event.
     frames_loading: u32,
+    /// The input went to a child frame, whose load is then the action's own.
+    pub is_input_in_frame: bool,
     /// How many of the document's requests are in flight.
     pub requests: u32,
     pub last_request_event: Option<Instant>,
@@ -286,10 +288,10 @@ impl Window {
             deadline.with_grace().next_sleep("the page to stop redirecting")?;
             mark = parsed;
         }
-        let patience = deadline.within(FRAME_GRACE);
-        let frames = ignore_timeout(
-            self.wait_for_loads(&patience, "a frame to load", |loads| loads.frames_loading == 0),
-        );
+        let await_frames =
+            |deadline| self.wait_for_loads(deadline, "a frame to load", |loads| loads.frames_loading == 0);
+        let (is_own, patience) = (self.state().loads.is_input_in_frame, deadline.within(FRAME_GRACE));
+        let frames = if is_own { await_frames(deadline) } else { ignore_timeout(await_frames(&patience)) };
         self.state().loads.frames_loading = 0;
         frames.and_then(|()| self.let_expected_start(deadline))
     }

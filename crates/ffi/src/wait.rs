@@ -43,7 +43,7 @@ pub struct AdWaitArgs {
     window: Text,
     /// Text in the page, whatever its case and spacing.
     text: Text,
-    /// With `has_count`, exactly how often `text` occurs; 0 waits for it to go.
+    /// With `has_count`, exactly how many elements show `text`; 0 waits for it to go.
     count: u32,
     has_count: bool,
     surfaces: AdWaitSurfaces,

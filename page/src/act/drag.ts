@@ -1,11 +1,13 @@
 // Dragging. The pointer's part is engine input. HTML drag and drop is replayed as DOM events, because the
 // engine's own would grab the desktop's pointer.
 
+import { matches } from "../aria/native";
 import { flatClosest, flatContains, flatParent } from "../dom";
 import { describe } from "../identity";
 import { nextFrame } from "../lifecycle";
 import { listen } from "../listeners";
 import { type Query, resolve } from "../locate";
+import { isTextControl } from "./fields";
 import { armedGuard, arrivalAt, type Receipt, standDown } from "./guard";
 import { preflight, stable, visible } from "./preflight";
 import { coverOf, elementAt, hitOn, obstruction, type Point, pointsOn } from "./reach";
@@ -201,7 +203,16 @@ export async function drop({ cargo, point }: { cargo: Cargo; point: Point }): Pr
     isWelcome = over !== null && !fire(over, "dragover", data, point) && hasAgreedEffect(data);
     await nextFrame();
   }
-  if (over) fire(over, isWelcome ? "drop" : "dragleave", data, point);
+  const text = data.getData("text/plain");
+  const field =
+    !isWelcome && text && over && isTextControl(over) && matches(over, ":read-write") ? over : undefined;
+  isWelcome ||= field !== undefined;
+  const isLeftToEngine = over && fire(over, isWelcome ? "drop" : "dragleave", data, point);
+  if (field && isLeftToEngine) {
+    field.focus();
+    getSelection()?.modify("move", "forward", "documentboundary");
+    document.execCommand("insertText", false, text);
+  }
   // At once, since a dialog of the drop's would keep the host from asking.
   tellSource(isWelcome, point);
   return isWelcome

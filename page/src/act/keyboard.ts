@@ -5,7 +5,7 @@ import { flatClosest, flatContains, focusedElement, isTickBox } from "../dom";
 import { frameElementOf, frameIdOf } from "../frames";
 import { describe } from "../identity";
 import { nextTask } from "../lifecycle";
-import { isDeaf } from "../listeners";
+import { isDeaf, listen } from "../listeners";
 import { arm, armedGuard, arrivalAt, type Guard, type Receipt, standDown } from "./guard";
 import { type Check, enabled, preflight, visible } from "./preflight";
 import { coverOf, elementAt, hitOn, pointsOn } from "./reach";
@@ -34,6 +34,13 @@ const FOCUSING: Purpose = {
     element instanceof HTMLMediaElement,
   refusal: "does not take focus",
 };
+
+// The engine would type the letter of a Mac's shortcut.
+listen("keypress", (event) => {
+  if (!event.metaKey || event.key === "Enter") return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+});
 
 export function hasFocus(element: Element): boolean {
   return flatContains(element, focusedElement()) && document.hasFocus();

@@ -25,7 +25,7 @@ import {
 } from "./pointer";
 import { prepareScroll, scrollByScript, scrolled, scrollIntoView } from "./scroll";
 import { findOption, findSurplus, isLeftOpen, isListOpen, prepareSelect } from "./select";
-import { quiet } from "./settle";
+import { quiet, trackWork } from "./settle";
 import { nudges, shortfall } from "./stepper";
 import { readBack, readBackNow } from "./subject";
 import { sweepGestures } from "./sweep";
@@ -45,7 +45,7 @@ import { chooserOpened, prepareUpload } from "./upload";
 export const actMethods = {
   ...{ checkFrame, focusFrame, keyArrived, prepareBlur, blur, prepareInsertion, insertText, commitEdit },
   ...{ prepareTypingInCell, holdsFocus, nudges },
-  ...{ shield, standDown, readBack, readBackNow, quiet, sweepGestures },
+  ...{ shield, standDown, readBack, readBackNow, trackWork, quiet, sweepGestures },
   ...{ aim, aimAt, aimThroughFrame, aimRelease, pressed, clicked, clickDirectly, hovered, prepareToggle },
   ...{ focus, expectKeys, keyed, prepareFill, replaceText, replaceAndReadBack, shortfall, prepareTyping },
   ...{ prepareSelect, chooseNative, isListOpen, findOption, findSurplus, isLeftOpen, prepareFilter },

@@ -12,7 +12,7 @@ import { describe } from "../identity";
 import { nextTask } from "../lifecycle";
 import { type Query, resolve } from "../locate";
 import { isOperable } from "../row/place";
-import { equalTo, hasWords } from "../wording";
+import { hasWords } from "../wording";
 import { takesText } from "./fields";
 import { arm, armedGuard, arrivalAt, type Guard, type Receipt, standDown } from "./guard";
 import { type Check, enabled, preflight, stable, visible } from "./preflight";
@@ -103,9 +103,11 @@ export async function aim(request: Aim): Promise<Point | undefined> {
 
 /** "Press Continue when you are ready" is not the button, which may be yet to come. */
 function refuseMention(target: Query, element: Element): void {
-  if (target.by !== "bare" || !/^(paragraph|heading)$/.test(roleOf(element))) return;
-  const words = element.textContent;
-  if (!hasWords(words, target.text) || equalTo(target.text)(words) || flatClosest(element, isOperable))
+  if (target.by !== "bare" || roleOf(element) !== "paragraph") return;
+  const words = (element as HTMLElement).innerText.trim();
+  const isSentence =
+    /[.!?]$/.test(words) && hasWords(words, target.text) && words.length > 2 * target.text.length;
+  if (!isSentence || flatClosest(element, (it) => isOperable(it) || matches(it, "li, tr, [tabindex='0']")))
     return;
   throw new AgentError(
     "ELEMENT_NOT_FOUND",

@@ -21,6 +21,7 @@ export interface Point {
 /** Where to try within a box, as fractions of its size. */
 const FRACTIONS = [0.5, 0.2, 0.8, 0.04, 0.96];
 const TALLEST_SKIN = 64;
+const SCROLL_BAR_PX = 24;
 const SPOTS = FRACTIONS.flatMap((y) => FRACTIONS.map((x) => ({ x, y })));
 const PLACES = [
   ["center", "nearest"],
@@ -101,6 +102,11 @@ function boxesOf(element: Element): DOMRect[] {
   if (element instanceof HTMLAreaElement) return boxesOfArea(element);
   const own = [...element.getClientRects()].filter((box) => box.width > 0 && box.height > 0);
   if (element instanceof SVGGeometryElement && own.length > 0) return [...own, ...pixelsAlong(element)];
+  // The engine counts a list's scroll bar into its options.
+  if (element instanceof HTMLOptionElement)
+    return own.map(
+      ({ x, y, width, height }) => new DOMRect(x, y, Math.max(width - SCROLL_BAR_PX, 4), height),
+    );
   if (own.length > 0) return own;
   // Its content floats, is positioned, or stands in its place.
   return [boxOf(element), ...[...element.children].flatMap(boxesOf)];

@@ -19,6 +19,7 @@ const MAX_BLIND_TURNS = 8;
 const MAX_OBSERVED_FRAMES = 3;
 /** A smooth scroll may not move in its first frame. */
 const FRAMES_TO_A_SCROLL = 2;
+const TALLEST_TICKER_PX = 150;
 const SCROLLING_KEY = /^(Page|Arrow|Home|End| )/;
 
 let trackedSince = 0;
@@ -27,6 +28,8 @@ let watchesLayout = false;
 /** How many still frames must pass before the page has heard all of a scroll that our input may have begun. */
 let framesOwed = 0;
 let hasScrolled = false;
+/** Older libraries wait for the next task by posting to their own window. */
+let ownMessages = 0;
 
 listen("keydown", (event) => {
   const isTyped = matches(event.composedPath()[0] as Element, ":read-write");
@@ -36,7 +39,12 @@ listen("click", (event) => {
   if (event.composedPath().some((it) => it instanceof HTMLAnchorElement && it.hash))
     framesOwed = FRAMES_TO_A_SCROLL;
 });
-listen("scroll", () => (hasScrolled = true));
+listen("scroll", ({ target }) => {
+  hasScrolled ||= !(target instanceof Element) || target.clientHeight > TALLEST_TICKER_PX;
+});
+listen("message", ({ source }) => {
+  if (source === window) ownMessages++;
+});
 
 /** What the page starts from now on is put down to the action. */
 export function trackWork(): void {
@@ -107,7 +115,7 @@ async function drain(
     observer.observe(tree, { subtree: true, childList: true, attributes: true, characterData: true });
   try {
     for (let turn = nextTask; ; ) {
-      const before = changes;
+      const [before, messagesBefore] = [changes, ownMessages];
       await turn();
       const now = performance.now();
       const { dueInMs = Infinity, posts = 0, ...work } = pendingWork();
@@ -117,7 +125,8 @@ async function drain(
       const isDue = now + dueInMs < end && now - lastNews < FRUITLESS_MS;
       if (posts > awaitedPosts) turn = () => nextMessage(posts);
       else if (isDue) turn = () => pause(Math.min(Math.max(dueInMs, 0), FRAME_MS));
-      else if (changes !== before && blindTurns++ < MAX_BLIND_TURNS) turn = nextTask;
+      else if ((changes !== before || ownMessages !== messagesBefore) && blindTurns++ < MAX_BLIND_TURNS)
+        turn = nextTask;
       else if (needsFrame(end - now, changes)) turn = owedFrame;
       else return !work.goesOn && (dueInMs === Infinity || now - lastNews >= FRUITLESS_MS);
       if (now >= end) return false;

@@ -51,6 +51,11 @@ function isReformatted(actual: string, wanted: string): boolean {
   return !hasGainedPoint && letters(wanted) !== "" && forms.includes(letters(wanted));
 }
 
+/** What cannot be a number or a date reads as an empty value. */
+export function holdsBadInput(element: Element): boolean {
+  return element instanceof HTMLInputElement && element.validity.badInput;
+}
+
 /** Why a form will not take the value, though the field holds it. */
 function complaintOf(element: Element): string | undefined {
   const isInvalid = element instanceof HTMLInputElement && element.value !== "" && element.validationMessage;

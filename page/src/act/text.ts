@@ -27,7 +27,7 @@ import {
   watchForChange,
 } from "./subject";
 import { limitUndoHistory } from "./sweep";
-import { canonical, expectText, isProxy, textOf } from "./text-verdict";
+import { canonical, expectText, holdsBadInput, isProxy, textOf } from "./text-verdict";
 import { prepareTyping } from "./typing";
 
 const MAX_TYPED_LINES = 30;
@@ -73,7 +73,7 @@ export function prepareFilter({ text }: { text: string }): void {
 export async function replaceText(): Promise<void> {
   const { element } = currentSubject();
   if (isPicker(element)) {
-    element.value = pendingText;
+    setPicked(element, pendingText);
     return announceChange(element);
   }
   const part = namedPart();
@@ -87,8 +87,19 @@ export async function replaceText(): Promise<void> {
     element.select();
   }
   if (pendingText) insert(element, pendingText);
-  else if (canonical(element, textOf(part ?? element)) || (part ?? element).querySelector("img"))
+  else if (
+    canonical(element, textOf(part ?? element)) ||
+    (part ?? element).querySelector("img") ||
+    holdsBadInput(element)
+  )
     document.execCommand("delete");
+}
+
+/** The engine keeps a half-typed value, and the validity from before an emptying, unless it is made to look again. */
+function setPicked(input: HTMLInputElement, value: string): void {
+  if (holdsBadInput(input)) input.valueAsNumber = 0;
+  input.value = value;
+  input.setCustomValidity(input.validity.customError ? input.validationMessage : "");
 }
 
 /** A field that hears of edits only by `keyup` gets the one that would end a paste. */

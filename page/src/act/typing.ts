@@ -76,7 +76,7 @@ export function prepareTyping(request: Aimed & { text: string }): Typing {
   if (!isCaretThere && part) getSelection()?.collapse(part, part.childNodes.length);
   else if (!isCaretThere) placeCaret(element);
   if (element instanceof HTMLInputElement && /[\t\r\n]/.test(text))
-    return text.includes("\t") ? "fields" : "other";
+    return /\t|[\r\n][^\r\n]/.test(text) ? "fields" : "other";
   if (text.includes("\t")) keepTabsIn(element);
   const before = textOf(element);
   if (isTextControl(element)) {

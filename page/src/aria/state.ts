@@ -156,7 +156,7 @@ function rawValue(element: Element): string | undefined {
     return squeeze(shown.replace(options, ""));
   }
   const isEditor = role === "textbox" || role === "searchbox" || isEditingHost(element);
-  return isEditor ? element.innerText.replace(/\n$/, "") : undefined;
+  return isEditor ? element.innerText.replace(/\n+$/, "") : undefined;
 }
 
 function flag(element: Element, attribute: string): boolean | "mixed" | undefined {

@@ -12,7 +12,7 @@ const SPACE_AND_COMMENTS = /(?:\s|\/\/.*|\/\*[\s\S]*?\*\/)*/.source;
 const BOUNDARY = new RegExp(`(?:^|[;}\n])${SPACE_AND_COMMENTS}`, "g");
 const DECLARATION = /^(?:async\s+function|function|class|let)\b/;
 const BRANCHING = /^(?:if|try|switch)\b/;
-const INNER_BOUNDARY = new RegExp(`(?:[;{}:)\n]|\\belse\\b)${SPACE_AND_COMMENTS}`, "g");
+const INNER_BOUNDARY = new RegExp(`(?:[;{}:\n]|\\belse\\b|\\)(?= *[\\w$'"\`]))${SPACE_AND_COMMENTS}`, "g");
 const MAX_INNER_BOUNDARIES = 100;
 const BRANCH_END = /(?:;(?:\s|\/\/.*)*)?(?:}|\b(?:break|else)\b|$)/g;
 const VALUE = "agentDockValue";

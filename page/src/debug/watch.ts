@@ -55,10 +55,7 @@ export function setWatch({ instrumentation, listeners }: Watch): void {
 
 function delegate({ id, selector, event: type, capture, debounce_ms }: Listener, signal: AbortSignal): void {
   let quietUntil = 0;
-  const heard = new WeakSet<Event>();
   const hear = (event: Event) => {
-    if (heard.has(event)) return;
-    heard.add(event);
     const isOfPage = event.target === document && type.startsWith("scroll");
     const path = (isOfPage ? [document.body, document.documentElement] : event.composedPath()).filter(
       (node) => node instanceof Element,
@@ -78,7 +75,8 @@ function delegate({ id, selector, event: type, capture, debounce_ms }: Listener,
   };
   const options = { capture, signal, passive: true };
   // An element's `load` never reaches the window, and the engine makes no `mouseenter` for a listener there.
-  for (const top of capture ? [window, document] : [document]) top.addEventListener(type, hear, options);
+  if (capture) addEventListener(type, hear, options);
+  document.addEventListener(type, (event) => (!capture || type === "load") && hear(event), options);
   // Such events as `change` stay in their shadow tree.
   const hearInside = (event: Event) => event.composed || hear(event);
   onShadowRoots((root) => root.addEventListener(type, hearInside, options), signal);

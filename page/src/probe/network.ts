@@ -142,19 +142,25 @@ export function textOf(body: unknown): string | undefined {
   return typeof size === "number" ? `[${kind}, ${size} bytes]` : `[${kind}]`;
 }
 
+interface Copy {
+  reader: ReadableStreamDefaultReader;
+  /** How many streams of this body the page has not cancelled. */
+  branches: number;
+}
+
 /** Our copy of a body, by the page's response, its stream and all that the page makes of that. */
-const copies = new WeakMap<object, ReadableStreamDefaultReader>();
+const copies = new WeakMap<object, Copy>();
 let isCancellingHooked = false;
 
 function captureResponse(response: Response, call: Call): void {
-  const copy = cloneResponse(response).body?.getReader();
-  if (!copy) return;
+  const reader = cloneResponse(response).body?.getReader();
+  if (!reader) return;
   if (!isCancellingHooked) hookCancelling();
-  keepCopy(response, copy);
-  void sendStream(copy, "response", call);
+  keepCopy(response, { reader, branches: 1 });
+  void sendStream(reader, "response", call);
 }
 
-function keepCopy(response: Response, copy: ReadableStreamDefaultReader): void {
+function keepCopy(response: Response, copy: Copy): void {
   for (const holder of [response, response.body as object]) copies.set(holder, copy);
 }
 
@@ -167,6 +173,7 @@ function hookCancelling(): void {
       if (!copy) return native();
       const made = native() as object;
       for (const heir of isArray(made) ? made : [made]) copies.set(heir, copy);
+      if (name === "tee") copy.branches++;
       return made;
     });
   }
@@ -175,14 +182,13 @@ function hookCancelling(): void {
     if (!copy) return native();
     const made = native() as Response;
     for (const response of [self as Response, made]) keepCopy(response, copy);
+    copy.branches++;
     return made;
   });
   for (const { prototype } of [ReadableStream, ReadableStreamDefaultReader]) {
     hook(prototype, "cancel", (native, self) => {
-      copies
-        .get(self as object)
-        ?.cancel()
-        .catch(() => {});
+      const copy = copies.get(self as object);
+      if (copy && --copy.branches === 0) then(copy.reader.cancel(), undefined, () => {});
       return native();
     });
   }

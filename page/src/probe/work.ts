@@ -8,6 +8,7 @@ import type { Work } from "./protocol";
 const LONGEST_DELAY_MS = 999;
 /** Up to here a timer that repeats is an animation, and beyond it a clock. */
 const LONGEST_STEP_MS = 50;
+const MOST_FIRINGS = 3;
 const FRAME_MS = 16;
 /** How many `await`s after a callback still belong to it. */
 const AWAITS = 8;
@@ -18,10 +19,12 @@ const resolved = Promise.resolve();
 
 /** Counts the actions. The document's load is the first. */
 let action = 1;
-/** By a timer's id, or the negative of a frame's. A debounce keeps its timer, so that lasts into the next action. */
+/** By a timer's id, or the negative of a frame's. One that typing has set lasts: a debounce keeps it for the next key. */
 const jobs: Record<number, { due: number; lasts: boolean }> = { __proto__: null } as never;
-/** How often a timer of each delay has fired since the action began. */
+/** How often the action's timers of each delay have fired. */
 let firings: Record<number, number> = { __proto__: null } as never;
+/** The delays of the other timeouts that have. Such a clock may reach its next by way of a request. */
+let ticking: Record<number, true> = { __proto__: null } as never;
 let posts = 0;
 let watchesLayout = false;
 /** The timer with which the action's own work goes on, now that it is taken for a clock. */
@@ -38,7 +41,7 @@ export function isBackground(): boolean {
 export function beginAction(): void {
   action++;
   for (const id in jobs) if (!jobs[id]?.lasts) delete jobs[id];
-  firings = { __proto__: null } as never;
+  [firings, ticking] = [{ __proto__: null } as never, { __proto__: null } as never];
   posts = 0;
   unfollowed = undefined;
 }
@@ -64,22 +67,29 @@ function delayOf(given: unknown): number {
   return (typeof given === "number" || typeof given === "string") && +given > 0 ? +given : 0;
 }
 
+function isTyping(event: Event | undefined): boolean {
+  return event?.type === "input" || event?.type === "keydown" || event?.type === "keyup";
+}
+
 function follow(name: "setTimeout" | "setInterval" | "requestAnimationFrame"): void {
   const isFrame = name === "requestAnimationFrame";
   hook(window, name, (native, _, args) => {
     const callback = args[0];
     if (typeof callback !== "function") return native();
     const delay = isFrame ? FRAME_MS : delayOf(args[1]);
-    const isClock = () => delay > LONGEST_STEP_MS && (firings[delay] ?? 0) >= 3;
+    const hasRepeated = () => delay > LONGEST_STEP_MS && (firings[delay] ?? 0) >= MOST_FIRINGS;
+    const isChained = runs > 0 && runningFor === action;
+    const isClock = hasRepeated() || (delay > LONGEST_STEP_MS && ticking[delay] && !isChained);
     // A search box starts the same timer at every key.
-    const isOurs = !isBackground() && (!isClock() || eventOf(window) instanceof UIEvent);
+    const event = eventOf(window);
+    const isOurs = !isBackground() && (!isClock || event instanceof UIEvent);
     args[0] = function (this: unknown, ...given: unknown[]) {
       const job = jobs[key];
-      // Unlike an interval, a clock made of timeouts may reach its next one by way of a request.
-      firings[delay] = (firings[delay] ?? 0) + (job ? 1 : name === "setInterval" ? 0 : 3);
-      if (job && name === "setInterval" && !isClock()) job.due = now() + delay;
+      if (job) firings[delay] = (firings[delay] ?? 0) + 1;
+      else if (name !== "setInterval") ticking[delay] = true;
+      if (job && name === "setInterval" && !hasRepeated()) jobs[key] = { due: now() + delay, lasts: false };
       else delete jobs[key];
-      if (job && name === "setInterval" && isClock()) unfollowed = key;
+      if (job && name === "setInterval" && hasRepeated()) unfollowed = key;
       runs++;
       runningFor = job ? action : 0;
       endRun(AWAITS + 1);
@@ -89,8 +99,8 @@ function follow(name: "setTimeout" | "setInterval" | "requestAnimationFrame"): v
     const id = native() as number;
     const key = isFrame ? -id : id;
     if (isOurs && delay <= LONGEST_DELAY_MS)
-      jobs[key] = { due: now() + delay, lasts: delay > LONGEST_STEP_MS && action > 1 };
-    else if (!isOurs && runs > 0 && runningFor === action) unfollowed = key;
+      jobs[key] = { due: now() + delay, lasts: delay > LONGEST_STEP_MS && isTyping(event) };
+    else if (!isOurs && isChained) unfollowed = key;
     return id;
   });
 }

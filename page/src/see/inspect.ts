@@ -66,8 +66,9 @@ function tabulated(nodes: SeenNode[], isShown: (node: SeenNode) => boolean): See
   return nodes.flatMap((node, at) => {
     const isCell = /^((grid)?cell|(column|row)header|spanned)$/.test(node.role);
     if (isCell) [gap, cellDepth] = [nodes[at - 1]?.role === "row" ? "\n" : `${gap}\t`, node.depth];
+    else if (node.depth <= cellDepth) [gap, cellDepth] = ["", Infinity];
     if (!isShown(node)) return [];
-    const lead = node.depth > cellDepth ? gap : "";
+    const lead = gap;
     gap = "";
     return lead ? { ...node, join: "", name: lead + node.name } : node;
   });
@@ -135,7 +136,10 @@ interface Match extends Summary {
 }
 
 /** The rendered elements that pass every filter, and the child frames that a person can see. */
-export function find({ role, name, text, css, limit }: Filters): {
+export function find(
+  { role, name, text, css, limit }: Filters,
+  counts: (element: Element) => boolean = () => true,
+): {
   matches: Match[];
   count: number;
   frames: string[];
@@ -166,6 +170,7 @@ export function find({ role, name, text, css, limit }: Filters): {
     if (found.length === 0)
       found = withText(among, /[ ^_/]/.test(part) ? withWordsOf(part, among) : holders, part, alone, page);
   }
+  found = found.filter(counts);
 
   const matchOf = (element: Element): Match => {
     const summary = summarize(element, page);

@@ -206,8 +206,9 @@ function delegatesClicks(element: Element): boolean {
 function drawsUnreadably(element: Element, tag: string): boolean {
   const isCustom = tag.includes("-");
   if (element.shadowRoot || !(isCustom || (SHADOW_HOSTS.has(tag) && !element.hasChildNodes()))) return false;
-  if (!(element instanceof HTMLElement) || element.offsetWidth === 0 || element.offsetHeight === 0)
-    return false;
+  if (!(element instanceof HTMLElement)) return false;
+  const { width, height } = element.getBoundingClientRect();
+  if (width === 0 || height === 0) return false;
   const isDrawn = (child: Node) =>
     child instanceof Element ? isRendered(child) : child instanceof Text && boxOf(child).width > 0;
   if ([...element.childNodes].some(isDrawn)) return false;
@@ -217,10 +218,7 @@ function drawsUnreadably(element: Element, tag: string): boolean {
   const style = styleOf(element);
   const [size, padding] =
     style.display === "inline"
-      ? [
-          element.offsetWidth,
-          [style.paddingLeft, style.paddingRight, style.borderLeftWidth, style.borderRightWidth],
-        ]
+      ? [width, [style.paddingLeft, style.paddingRight, style.borderLeftWidth, style.borderRightWidth]]
       : [element.clientHeight, [style.paddingTop, style.paddingBottom]];
   const parent = element.parentElement;
   return (

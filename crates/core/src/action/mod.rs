@@ -152,8 +152,8 @@ impl<'a> Action<'a> {
         let outcome = body(&mut action);
         action.lower_guards();
         action.note_end();
-        let settled = outcome.and_then(|()| action.conclude()).map_err(|error| action.explain(error))?;
-        let changes = action.changes();
+        let (changes, settled) =
+            outcome.and_then(|()| action.conclude()).map_err(|error| action.explain(error))?;
         let effects = action.take_effects();
         let Self { steps, post_state, delivery, .. } = action;
         Ok(ActionResult {
@@ -177,15 +177,25 @@ impl<'a> Action<'a> {
     }
 
     /// Follows what the action caused. `Some(false)` if it gave up on a page that is still at work.
-    fn conclude(&mut self) -> Result<Option<bool>> {
-        let Some(begun) = self.begun.clone() else { return Ok(None) };
-        if !self.manner.observe || (self.is_final && begun.is_uneventful()) {
-            return unless_interrupted(begun.agent.window.follow_navigation(self.call, begun.loads))
-                .map(|_| None);
+    fn conclude(&mut self) -> Result<(Option<snapshot::Observation>, Option<bool>)> {
+        let Some(begun) = self.begun.clone() else { return Ok((self.changes(), None)) };
+        let window = &begun.agent.window;
+        if !self.manner.observe {
+            return unless_interrupted(window.follow_navigation(self.call, begun.loads))
+                .map(|_| (None, None));
+        }
+        // A request may still start before the page is read, so the engine is asked again afterwards.
+        if self.is_final
+            && begun.is_uneventful()
+            && self.call.session.windows.all().len() == 1
+            && let Ok(Some(changes)) =
+                snapshot::changes_if(&self.call.on_window(window), || begun.is_uneventful())
+        {
+            return Ok((Some(changes), None));
         }
         let settled = unless_interrupted(settle::settle(self.call, &begun))?;
         self.read_back_again()?;
-        Ok(settled.filter(|settled| !settled))
+        Ok((self.changes(), settled.filter(|settled| !settled)))
     }
 
     /// Nothing if the page cannot be read now: the action is done, and its effects say why.
@@ -254,6 +264,7 @@ impl<'a> Action<'a> {
         let mut state = window.state();
         state.check_usable()?;
         if self.delivery == Delivery::NotDelivered {
+            state.loads.is_input_in_frame = !state.frames.is_main(&agent.frame);
             let (loads, revision) = (state.begin_change(), state.revision);
             self.begun = Some(Beginning { agent: agent.clone(), loads, time: Instant::now(), revision });
         }

@@ -32,7 +32,7 @@ enum Field {
     Thumb,
     Picker,
     Cell,
-    /// A field of one line, from which a tab leads on to the next.
+    /// A field of one line, from which a tab or Enter may lead on to another.
     Fields,
     Other,
 }
@@ -172,7 +172,9 @@ impl Action<'_> {
         let mut finding = self.await_finding(&agent)?;
         if field == Field::Fields {
             finding.verdict = Some(Verdict::Unknown);
-            finding.note = Some("a tab took the text on to another field, so it is not read back".into());
+            finding.note = Some(
+                "a tab or Enter may have taken the text to another field, so it is not read back".into(),
+            );
         }
         let verdict = self.accept(&agent, finding)?;
         if submit { self.submit(&agent, verdict) } else { Ok(()) }

@@ -65,6 +65,7 @@ impl Opened {
             call.confine_pages(window)?;
         }
         let (before, began) = (Agent::if_started(window), Instant::now());
+        before.iter().for_each(|agent| agent.tell("trackWork"));
         window.navigate(call, destination, wait)?;
         // Within a document no load tells when the page's router has drawn the new view.
         if wait.is_none() && before.is_some_and(|agent| !agent.is_gone()) {

@@ -96,8 +96,10 @@ struct InFlight {
 }
 
 impl InFlight {
+    /// An `EventSource`. A call that asks for events, as for a chat's answer, ends.
     fn is_stream(&self) -> bool {
-        self.request.headers.get("accept").is_some_and(|kind| kind == "text/event-stream")
+        let accepted = self.request.headers.get("accept");
+        !self.transport.is_call() && accepted.is_some_and(|kind| kind == "text/event-stream")
     }
 
     fn is_due_to(&self, action: Instant) -> bool {
@@ -276,7 +278,7 @@ impl Requests {
         request.response = Some(response);
         if request.transport == Transport::Fetch {
             let (ok, redirected) =
-                (Some((200..300).contains(&status)), Some(request.redirected || location.is_some()));
+                (Some((200..300).contains(&status)), location.is_none().then_some(request.redirected));
             log.add(
                 Kind::Network,
                 &Payload { ok, redirected, location: location.as_deref(), ..request.outcome("response") },

@@ -26,6 +26,7 @@ pub use self::tree::Bounds;
 pub(crate) use self::tree::Placement;
 use self::tree::{Tree, Wanted};
 pub use self::view::{Surface, View};
+use crate::agent::Agent;
 use crate::refs::{Recording, Sighting, Source};
 use crate::target::Target;
 use crate::window::Window;
@@ -78,15 +79,20 @@ struct Capture {
     before: Option<Arc<Tree>>,
 }
 
+impl Capture {
+    /// The tree becomes what the next diff compares with.
+    fn keep(call: &Call, (tree, agent): (Tree, Agent)) -> Self {
+        let whole = Arc::new(tree);
+        let before = call.session.seen.lock().replace_baseline(&agent.window, whole.clone());
+        Self { whole, window: agent.window, before }
+    }
+}
+
 impl Request {
-    /// Walks the page, which becomes what the next diff compares with.
-    fn capture(&self, call: &Call) -> Result<Capture> {
+    fn walk(&self, call: &Call) -> Result<(Tree, Agent)> {
         let view_above = (self.max_chars > 0).then_some(self.max_chars);
         let wanted = Wanted { reading: false, refs: true, bounds: self.bounds, view_above };
-        let (tree, agent) = Tree::capture(call, self.root.as_ref(), wanted)?;
-        let tree = Arc::new(tree);
-        let before = call.session.seen.lock().replace_baseline(&agent.window, tree.clone());
-        Ok(Capture { whole: tree, window: agent.window, before })
+        Tree::capture(call, self.root.as_ref(), wanted)
     }
 
     fn has_own_root(&self) -> bool {
@@ -95,7 +101,7 @@ impl Request {
 
     /// The tree format.
     pub fn tree(&self, call: &Call) -> Result<Observation> {
-        let Capture { whole, window, .. } = self.capture(call)?;
+        let Capture { whole, window, .. } = Capture::keep(call, self.walk(call)?);
         let mut tree = self.view.apply(&whole)?;
         if self.max_chars > 0 && tree.nodes.iter().map(nested::cost).sum::<usize>() > self.max_chars {
             let mut spent = 0;
@@ -121,7 +127,15 @@ impl Request {
 
     /// The text format. With `diff`, only what changed since the last snapshot, unless the whole is shorter.
     pub fn text(&self, call: &Call, diff: bool) -> Result<Observation> {
-        let Capture { whole, window, before } = self.capture(call)?;
+        self.text_of(call, Capture::keep(call, self.walk(call)?), diff)
+    }
+
+    fn text_of(
+        &self,
+        call: &Call,
+        Capture { whole, window, before }: Capture,
+        diff: bool,
+    ) -> Result<Observation> {
         let tree = match self.view.apply(&whole)? {
             Cow::Borrowed(_) => whole.clone(),
             Cow::Owned(tree) => Arc::new(tree),
@@ -231,7 +245,18 @@ pub fn resume(call: &Call, cursor: &str, max_chars: Option<usize>) -> Result<Obs
 
 /// What changed in the call's window since its last snapshot, as text with usable refs.
 pub fn changes(call: &Call) -> Result<Observation> {
-    Request { max_chars: DEFAULT_MAX_CHARS, ..Request::default() }.text(call, true)
+    usual_request().text(call, true)
+}
+
+/// [`changes`], if they are still wanted once the page has been read. If not, nothing is kept.
+pub(crate) fn changes_if(call: &Call, is_wanted: impl FnOnce() -> bool) -> Result<Option<Observation>> {
+    let request = usual_request();
+    let walked = request.walk(call)?;
+    is_wanted().then(|| request.text_of(call, Capture::keep(call, walked), true)).transpose()
+}
+
+fn usual_request() -> Request {
+    Request { max_chars: DEFAULT_MAX_CHARS, ..Request::default() }
 }
 
 /// An element that was given a ref.

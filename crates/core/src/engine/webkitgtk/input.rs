@@ -142,8 +142,10 @@ fn send_key(page: &Page, kind: EventType, key: Key) -> Option<()> {
     let is_shifted = held(page) & ModifierType::SHIFT_MASK.bits() != 0;
     let keyval = if is_shifted { keyval(key).to_upper() } else { keyval(key) };
     // The hardware code gives the DOM's `code`. A character that the keyboard lacks has none.
+    // X has Meta on the Alt key.
+    let placed = if key == Key::Modifier(Modifier::Meta) { gdk::keys::constants::Super_L } else { keyval };
     let position =
-        gdk::Keymap::for_display(&page.webview.display())?.entries_for_keyval(*keyval).into_iter().next();
+        gdk::Keymap::for_display(&page.webview.display())?.entries_for_keyval(*placed).into_iter().next();
     let shift =
         position.as_ref().is_some_and(|position| position.level() == 1 && matches!(key, Key::Char(_)));
     // SAFETY: the event has a type that this member of the union belongs to.
