@@ -157,6 +157,12 @@ def test_type_sends_each_key_and_adds_to_the_end(page):
     verified(browser, "type", target="#f", text="word " * 80)
 
 
+def test_a_long_text_is_followed_to_its_end_on_a_slow_page(page):
+    work = "if (value.length > 200) for (const end = Date.now() + 25; Date.now() < end; );"
+    browser = page(f"<textarea id=f oninput='{work}'></textarea>")
+    verified(browser, "type", target="#f", text="a" * 300)
+
+
 def test_a_tab_stays_in_a_text_of_several_lines(page):
     browser = page("<textarea id=f></textarea><input id=other value=keep>")
     verified(browser, "type", target="#f", text="if x:\n\treturn")

@@ -85,10 +85,12 @@ export class Guard {
     if (isDeaf && !hasCome() && !isOver()) await this.infer(type, count);
     if (isDeaf) return hasCome();
     for (let pauses = 0; !hasCome() && !isOver() && pauses < PAUSES; pauses++) {
+      const before = this.count(type);
       await new Promise<void>((resolve) => {
         this.wake = () => (hasCome() || isOver()) && resolve();
         pause(PAUSE_MS).then(resolve);
       });
+      if (this.count(type) > before) pauses = 0;
     }
     return hasCome();
   }
