@@ -250,7 +250,13 @@ function hasLostPressedPart({ targets }: Guard, element: Element): boolean {
   return isLost && !isDisabled(element) && hitOn(element) !== undefined;
 }
 
-export async function clicked({ count, primary }: { count: number; primary: boolean }): Promise<Receipt> {
+interface Clicks {
+  count: number;
+  primary: boolean;
+  observed: boolean;
+}
+
+export async function clicked({ count, primary, observed }: Clicks): Promise<Receipt> {
   const guard = armedGuard();
   const { element } = currentSubject();
   // A native list takes the release for itself.
@@ -259,7 +265,7 @@ export async function clicked({ count, primary }: { count: number; primary: bool
   if (await guard.arrival("pointerdown", 1)) await guard.arrival("pointerup", count, isOver);
   // The first task only ends the dispatch that woke us; its later handlers may schedule more.
   await nextTask();
-  const isAtRest = await briefly(0);
+  const isAtRest = await (observed ? briefly(0) : nextTask().then(() => false));
   const isClicked = guard.targets
     .get("click")
     ?.some((hit) => flatContains(element, hit) || isOn(element, hit));

@@ -135,7 +135,8 @@ impl Action<'_> {
             self.ask_after::<()>(agent, "pressed", ()).ok();
         }
         self.send(agent, strokes)?;
-        let args = json!({ "count": click.count, "primary": click.button == Button::Left });
+        let (primary, observed) = (click.button == Button::Left, self.manner.observe);
+        let args = json!({ "count": click.count, "primary": primary, "observed": observed });
         self.receive(agent, "click", "clicked", args)
     }
 
