@@ -1,10 +1,10 @@
 // Waits for the work that an action has set off in this document.
 
-import { matches } from "../aria/native";
 import { order, pendingWork } from "../debug/probe-line";
-import { nextFrame, nextTask, pause } from "../lifecycle";
+import { nextTask, pause } from "../lifecycle";
 import { listen } from "../listeners";
 import { knownShadowRoots } from "../shadows";
+import { countedFrame, forgetScroll, mayBeScrolling } from "./incidental-scroll";
 
 export const MOVES =
   /^(transform|translate|rotate|scale|left|right|top|bottom|inset|margin|(max|min)?(width|height))/i;
@@ -17,38 +17,21 @@ const FRUITLESS_MS = 150;
 /** A page that goes on changing with no work of the action in hand is showing a clock. */
 const MAX_BLIND_TURNS = 8;
 const MAX_OBSERVED_FRAMES = 3;
-/** A smooth scroll may not move in its first frame. */
-const FRAMES_TO_A_SCROLL = 2;
-const TALLEST_TICKER_PX = 150;
-const SCROLLING_KEY = /^(Page|Arrow|Home|End| )/;
 
 let trackedSince = 0;
 let awaitedPosts = 0;
 let watchesLayout = false;
-/** How many still frames must pass before the page has heard all of a scroll that our input may have begun. */
-let framesOwed = 0;
-let hasScrolled = false;
 /** Older libraries wait for the next task by posting to their own window. */
 let ownMessages = 0;
 
-listen("keydown", (event) => {
-  const isTyped = matches(event.composedPath()[0] as Element, ":read-write");
-  if (SCROLLING_KEY.test(event.key) && !isTyped) framesOwed = FRAMES_TO_A_SCROLL;
-});
-listen("click", (event) => {
-  if (event.composedPath().some((it) => it instanceof HTMLAnchorElement && it.hash))
-    framesOwed = FRAMES_TO_A_SCROLL;
-});
-listen("scroll", ({ target }) => {
-  hasScrolled ||= !(target instanceof Element) || target.clientHeight > TALLEST_TICKER_PX;
-});
 listen("message", ({ source }) => {
   if (source === window) ownMessages++;
 });
 
 /** What the page starts from now on is put down to the action. */
 export function trackWork(): void {
-  [trackedSince, awaitedPosts, framesOwed] = [performance.now(), 0, 0];
+  [trackedSince, awaitedPosts] = [performance.now(), 0];
+  forgetScroll();
   order({ type: "act" });
 }
 
@@ -78,7 +61,7 @@ export function animationsOf(properties: RegExp, limitMs: number, element?: Elem
 /** Waits for the page's first response: work that is due soon, but no animation. True if nothing else is under way. */
 export async function briefly(limitMs = BRIEF_MS): Promise<boolean> {
   const isDrained = await drain(limitMs, () => false);
-  return isDrained && framesOwed === 0 && !watchesLayout && !hasNewAnimation(Infinity);
+  return isDrained && !mayBeScrolling() && !watchesLayout && !hasNewAnimation(Infinity);
 }
 
 /** False if the page is still at work after `limitMs`. */
@@ -87,7 +70,7 @@ export function quiet({ limitMs }: { limitMs: number }): Promise<boolean> {
   return drain(Math.max(limitMs, BRIEF_MS), (leftMs, changes) => {
     const isUnobserved = watchesLayout && changes !== drawnChanges && observedFrames++ < MAX_OBSERVED_FRAMES;
     drawnChanges = changes;
-    return framesOwed > 0 || isUnobserved || hasNewAnimation(leftMs);
+    return mayBeScrolling() || isUnobserved || hasNewAnimation(leftMs);
   });
 }
 
@@ -127,19 +110,13 @@ async function drain(
       else if (isDue) turn = () => pause(Math.min(Math.max(dueInMs, 0), FRAME_MS));
       else if ((changes !== before || ownMessages !== messagesBefore) && blindTurns++ < MAX_BLIND_TURNS)
         turn = nextTask;
-      else if (needsFrame(end - now, changes)) turn = owedFrame;
+      else if (needsFrame(end - now, changes)) turn = countedFrame;
       else return !work.goesOn && (dueInMs === Infinity || now - lastNews >= FRUITLESS_MS);
       if (now >= end) return false;
     }
   } finally {
     observer.disconnect();
   }
-}
-
-async function owedFrame(): Promise<void> {
-  hasScrolled = false;
-  await nextFrame();
-  if (framesOwed > 0 && !hasScrolled) framesOwed--;
 }
 
 /** By then the messages that the page has posted to itself have come. */
