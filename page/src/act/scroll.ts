@@ -197,8 +197,9 @@ export async function scrolled(): Promise<void> {
 
 /** Whether a part of it lies within the viewport, and within each box that crops it. */
 function isInView(element: Element): boolean {
-  const shown = uncropped(element, overlap(boxOf(element), viewport()));
-  const { width, height } = boxOf(element);
+  const box = boxOf(element);
+  const { width, height } = box;
+  const shown = uncropped(element, overlap(box, viewport()));
   return shown.right - shown.left >= Math.min(width, 1) && shown.bottom - shown.top >= Math.min(height, 1);
 }
 

@@ -87,9 +87,11 @@ function follow(name: "setTimeout" | "setInterval" | "requestAnimationFrame"): v
       const job = jobs[key];
       if (job) firings[delay] = (firings[delay] ?? 0) + 1;
       else if (name !== "setInterval") ticking[delay] = true;
-      if (job && name === "setInterval" && !hasRepeated()) jobs[key] = { due: now() + delay, lasts: false };
-      else delete jobs[key];
-      if (job && name === "setInterval" && hasRepeated()) unfollowed = key;
+      delete jobs[key];
+      if (job && name === "setInterval") {
+        if (hasRepeated()) unfollowed = key;
+        else jobs[key] = { due: now() + delay, lasts: false };
+      }
       runs++;
       runningFor = job ? action : 0;
       endRun(AWAITS + 1);

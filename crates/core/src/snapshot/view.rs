@@ -26,7 +26,7 @@ impl Surface {
     /// The kind of open surface that a node is.
     pub(super) fn of(tree: &Tree, index: usize) -> Option<Self> {
         let node = &tree.nodes[index];
-        let content = &tree.nodes[index + 1..node.end];
+        let content = &tree.nodes[tree.descendants(index)];
         match &*node.role {
             _ if node.is("hidden") => None,
             _ if !content.is_empty() && content.iter().all(|inner| inner.is("hidden")) => None,
